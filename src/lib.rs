@@ -1,0 +1,1 @@
+//! Streams CloudEvents through a compiled transformer spec.
