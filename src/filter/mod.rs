@@ -1,0 +1,3 @@
+//! Subscription filters.
+
+pub mod sql;

@@ -1,0 +1,185 @@
+//! The ways to change a document, and the budget that keeps the cost of changes bounded.
+
+use std::mem;
+
+use super::document::{Breach, Document, Mark};
+use super::node::{Kind, List, Node, NodeId, Span, State, Value};
+use super::scan::{Index, Input, Scanner};
+use super::{Builder, MAX_DEPTH, string};
+
+impl Document {
+    /// Charges for memory or copying, and says whether the event may go on. The budget is several
+    /// times the size limit, because replaced values are not freed before the next rewind.
+    pub fn spend(&mut self, bytes: usize) -> bool {
+        self.spent = self.spent.saturating_add(bytes);
+        if self.spent > 5 * self.limit + (1 << 20) {
+            self.refuse_size();
+        }
+        self.breach.is_none()
+    }
+
+    /// Marks the event as too large.
+    pub fn refuse_size(&mut self) {
+        self.breach.get_or_insert(Breach::Size(self.limit));
+    }
+
+    /// Stores text that the caller knows to be one valid, compact value.
+    pub fn store(&mut self, json: &[u8]) -> Value {
+        if json.len() > self.limit {
+            self.refuse_size();
+        }
+        if !self.spend(json.len()) {
+            return Value::NULL;
+        }
+        let start = self.text.len();
+        self.text.extend_from_slice(json);
+        Value { kind: Kind::of(json), text: Span::new(start, self.text.len()) }
+    }
+
+    pub fn store_string(&mut self, text: &str) -> Value {
+        self.build(|_, out| out.string(text))
+    }
+
+    /// Stores what a builder holds, and empties it.
+    pub fn store_built(&mut self, built: &mut Builder) -> Value {
+        if built.overflowed() {
+            self.refuse_size();
+        }
+        let value = self.store(built.json());
+        built.clear();
+        value
+    }
+
+    /// Stores the value that `write` builds.
+    pub fn build(&mut self, write: impl FnOnce(&Self, &mut Builder)) -> Value {
+        let mut out = Builder::reusing(mem::take(&mut self.scratch), self.limit);
+        write(self, &mut out);
+        let value = self.store_built(&mut out);
+        self.scratch = out.into_buffer();
+        value
+    }
+
+    /// The node's value as it is now. This is free unless something under the node was edited.
+    #[inline]
+    pub fn value(&mut self, id: NodeId) -> Value {
+        self.unedited(id).unwrap_or_else(|| self.build(|document, out| out.node(document, id)))
+    }
+
+    /// Frees all that was made since `mark`, except for the value at `root`, which gets a new node.
+    pub fn collect_garbage(&mut self, root: NodeId, mark: Mark) -> NodeId {
+        let mut out = Builder::reusing(mem::take(&mut self.scratch), self.limit);
+        out.node(self, root);
+        self.rewind(mark);
+        let value = self.store_built(&mut out);
+        (self.scratch, self.spent) = (out.into_buffer(), 0);
+        self.add(value)
+    }
+
+    /// A new node that holds the value and has no parent.
+    pub fn add(&mut self, value: Value) -> NodeId {
+        self.index.push(Node::new(value.kind, value.text))
+    }
+
+    /// Replaces the node's value. Its former children are left with no parent.
+    pub fn set(&mut self, id: NodeId, value: Value) {
+        if !self.spend(value.size()) {
+            return;
+        }
+        if value.kind.is_container() && !self.fits_depth(id, value) {
+            self.breach = Some(Breach::Depth);
+            return;
+        }
+        let Index { nodes, links, .. } = &mut self.index;
+        let old = nodes[id.index()];
+        for child in &links[old.children.range()] {
+            nodes[child.index()].parent = NodeId::NONE;
+        }
+        let Node { key, key_is_escaped, parent, .. } = old;
+        nodes[id.index()] = Node { key, key_is_escaped, parent, ..Node::new(value.kind, value.text) };
+        self.mark_edited(parent);
+    }
+
+    fn fits_depth(&mut self, id: NodeId, value: Value) -> bool {
+        let (depth, json) = (self.depth(id), &self.text[value.text.range()]);
+        let room = MAX_DEPTH.saturating_sub(depth);
+        if json.len() / 2 <= room || memchr::memchr2_iter(b'{', b'[', json).nth(room).is_none() {
+            return true;
+        }
+        let input = Input::new(json, &mut self.stops);
+        Scanner::new(input, 0, 0, &mut self.scratch, &mut self.index, 0).skip(value.kind, depth).is_ok()
+    }
+
+    /// Adds a member at the end of an object, or with no name an element at the end of an array.
+    pub fn append(&mut self, container: NodeId, name: Option<&str>, value: Value) -> NodeId {
+        let id = self.add(Value::NULL);
+        if let Some(name) = name {
+            self.rename(id, name);
+        }
+        if self.spend(size_of::<Node>()) {
+            self.adopt(container, id);
+            self.set(id, value);
+        }
+        id
+    }
+
+    /// Makes a node that has no parent the last child of a container.
+    pub fn adopt(&mut self, container: NodeId, id: NodeId) {
+        let count = self.open(container).len();
+        let Index { nodes, links, .. } = &mut self.index;
+        let node = &mut nodes[container.index()];
+        if node.list != List::Roomy || count.is_power_of_two() {
+            let start = links.len();
+            links.extend_from_within(node.children.range());
+            links.resize(start + (count + 1).next_power_of_two(), NodeId::NONE);
+            (node.children, node.list) = (Span::new(start, start + count), List::Roomy);
+        }
+        links[node.children.range().end] = id;
+        node.children.end += 1;
+        nodes[id.index()].parent = container;
+        self.mark_edited(container);
+    }
+
+    pub fn rename(&mut self, member: NodeId, name: &str) {
+        if !self.spend(name.len()) {
+            return;
+        }
+        let start = self.text.len();
+        string::write_quoted(name.as_bytes(), &mut self.text);
+        let key = Span::new(start, self.text.len());
+        let node = self.node_mut(member);
+        (node.key, node.key_is_escaped) = (key, key.len() != name.len() + 2);
+        let parent = node.parent;
+        self.mark_edited(parent);
+    }
+
+    /// Takes the node out of its container, in constant time.
+    pub fn remove(&mut self, id: NodeId) {
+        if let Some(parent) = self.parent(id) {
+            self.node_mut(id).parent = NodeId::NONE;
+            self.node_mut(parent).list = List::Holed;
+            self.mark_edited(parent);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn sweep(&mut self, container: NodeId) {
+        let Index { nodes, links, .. } = &mut self.index;
+        let children = nodes[container.index()].children.range();
+        let mut end = children.start;
+        for position in children.clone() {
+            links[end] = links[position];
+            end += usize::from(nodes[links[position].index()].parent == container);
+        }
+        let node = &mut nodes[container.index()];
+        (node.children, node.list) = (Span::new(children.start, end), List::Tight);
+    }
+
+    fn mark_edited(&mut self, mut id: NodeId) {
+        while let Some(node) = self.index.nodes.get_mut(id.index())
+            && node.state != State::Edited
+        {
+            node.state = State::Edited;
+            id = node.parent;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! JSON that keeps its bytes: a scanner, an editable document over its spans, and writers.
+
+mod builder;
+mod diff;
+mod document;
+mod edit;
+mod embedded;
+mod node;
+mod number;
+mod pretty;
+mod scan;
+mod stops;
+mod string;
+mod write;
+
+pub use builder::{Builder, StringBuilder};
+pub use diff::{Change, differences};
+pub use document::{Breach, Document, Mark};
+pub use embedded::{Encoding, decode_base64};
+pub use node::{Kind, NodeId, Value};
+pub use number::{Number, plain_decimal, round_decimal};
+pub use pretty::Style;
+pub use scan::{Input, ScanError};
+pub use stops::Stops;
+pub use string::{printable, quoted, unescape};
+
+/// How deep containers may nest in an event, JSON held in strings included.
+pub const MAX_DEPTH: usize = 512;
+
+/// One JSON value that belongs to no document, such as a constant from a spec.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Literal(String);
+
+impl Literal {
+    /// Wraps text that the caller knows to be one valid value with no space between its tokens.
+    pub fn from_compact(json: impl Into<String>) -> Self {
+        Self(json.into())
+    }
+
+    pub fn string(text: &str) -> Self {
+        Self(quoted(text))
+    }
+
+    pub fn json(&self) -> &str {
+        &self.0
+    }
+
+    pub fn kind(&self) -> Kind {
+        Kind::of(self.0.as_bytes())
+    }
+
+    /// The value converted to text.
+    pub fn text(&self) -> std::borrow::Cow<'_, str> {
+        document::text_of(self.0.as_bytes())
+    }
+}
+
+/// The JSONPath of the member `name` under `parent`, safe to show on a terminal.
+pub fn member_path(parent: &str, name: &str) -> String {
+    if !name.is_empty() && name.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '-') {
+        format!("{parent}.{name}")
+    } else {
+        format!("{parent}['{}']", printable(&name.replace('\\', "\\\\").replace('\'', "\\'")))
+    }
+}

@@ -1,0 +1,160 @@
+//! The small, copyable pieces that a document is made of.
+
+use std::fmt;
+use std::ops::Range;
+
+/// The type of a JSON value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Null,
+    Boolean,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl Kind {
+    /// The kind of valid JSON text, which its first byte settles.
+    pub fn of(json: &[u8]) -> Self {
+        match json.first() {
+            Some(b'"') => Self::String,
+            Some(b'{') => Self::Object,
+            Some(b'[') => Self::Array,
+            Some(b't' | b'f') => Self::Boolean,
+            Some(b'n') | None => Self::Null,
+            Some(_) => Self::Number,
+        }
+    }
+
+    pub fn is_container(self) -> bool {
+        matches!(self, Self::Array | Self::Object)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Null => "null",
+            Self::Boolean => "a boolean",
+            Self::Number => "a number",
+            Self::String => "a string",
+            Self::Array => "an array",
+            Self::Object => "an object",
+        })
+    }
+}
+
+/// A range of a document's text, or of its child lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    /// The limits on a document keep every offset below 4 GiB.
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn len(self) -> usize {
+        (self.end - self.start) as usize
+    }
+}
+
+/// A finished value: a span of compact JSON that no later edit can change. Copying one is free.
+#[derive(Clone, Copy, Debug)]
+pub struct Value {
+    pub(super) kind: Kind,
+    pub(super) text: Span,
+}
+
+impl Value {
+    /// The text with which every document starts, so that these values are always at hand.
+    pub(super) const PRELUDE: &[u8] = br#"null{}[]"""#;
+    pub const NULL: Self = Self { kind: Kind::Null, text: Span { start: 0, end: 4 } };
+    pub const EMPTY_OBJECT: Self = Self { kind: Kind::Object, text: Span { start: 4, end: 6 } };
+    pub const EMPTY_ARRAY: Self = Self { kind: Kind::Array, text: Span { start: 6, end: 8 } };
+    pub const EMPTY_STRING: Self = Self { kind: Kind::String, text: Span { start: 8, end: 10 } };
+
+    pub fn kind(self) -> Kind {
+        self.kind
+    }
+
+    /// The length of its JSON, in bytes.
+    pub fn size(self) -> usize {
+        self.text.len()
+    }
+
+    pub fn is_empty_string(self) -> bool {
+        self.kind == Kind::String && self.size() == 2
+    }
+}
+
+/// A place in a document's tree. It keeps its meaning while the tree is edited around it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct NodeId(pub(super) u32);
+
+impl NodeId {
+    pub(super) const NONE: Self = Self(u32::MAX);
+
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// How a node's children relate to its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum State {
+    /// The text is the value, and nobody has looked inside.
+    Folded,
+    /// The text is the value, and the children are indexed.
+    Open,
+    /// Something below changed: the children are the value, and the text is stale.
+    Edited,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    /// A member's name with its quotes. Empty for anything else.
+    pub key: Span,
+    pub text: Span,
+    /// A range of the document's links. A string that holds JSON has that JSON as its one child.
+    pub children: Span,
+    pub parent: NodeId,
+    pub kind: Kind,
+    pub state: State,
+    pub key_is_escaped: bool,
+    pub list: List,
+}
+
+/// The condition of a node's list of children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum List {
+    /// The links after it belong to others.
+    Tight,
+    /// It has room up to the next power of two, so that appending takes constant time.
+    Roomy,
+    /// It still names removed children. One sweep clears any number of them.
+    Holed,
+}
+
+impl Node {
+    pub fn new(kind: Kind, text: Span) -> Self {
+        Self {
+            key: Span::default(),
+            text,
+            children: Span::default(),
+            parent: NodeId::NONE,
+            kind,
+            state: State::Folded,
+            key_is_escaped: false,
+            list: List::Tight,
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! Writes a node for people: indented, with sorted keys, or in colour, as jq does.
+
+use super::document::Document;
+use super::node::{Kind, NodeId};
+use super::write::extend;
+
+/// How JSON is laid out. Tokens keep their bytes in every style.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Style {
+    /// Puts each member and element on its own line, indented by two spaces.
+    pub pretty: bool,
+    /// Orders members by name.
+    pub sort_keys: bool,
+    /// Colours tokens for a terminal.
+    pub color: bool,
+}
+
+/// jq's palette, as the parameters of a graphic rendition sequence.
+const KEY_COLOR: &str = "34;1";
+
+fn color_of(kind: Kind) -> &'static str {
+    match kind {
+        Kind::Null => "0;90",
+        Kind::Boolean | Kind::Number => "0;39",
+        Kind::String => "0;32",
+        Kind::Array | Kind::Object => "1;39",
+    }
+}
+
+impl Document {
+    /// Appends the node's JSON as if it lay `depth` levels down. Gives up, and says so, as soon as
+    /// `out` is longer than `ceiling`.
+    #[must_use]
+    pub fn write_styled(
+        &mut self,
+        id: NodeId,
+        style: Style,
+        depth: usize,
+        out: &mut Vec<u8>,
+        ceiling: usize,
+    ) -> bool {
+        if style == Style::default() {
+            return self.write(id, out, ceiling);
+        }
+        self.open_all(id);
+        Printer { document: self, style, out, ceiling, order: Vec::new() }.node(id, depth)
+    }
+}
+
+struct Printer<'a> {
+    document: &'a Document,
+    style: Style,
+    out: &'a mut Vec<u8>,
+    ceiling: usize,
+    /// The children of each container that is being written, each with the start of its name.
+    order: Vec<(u64, NodeId)>,
+}
+
+impl Printer<'_> {
+    #[inline(always)]
+    fn node(&mut self, id: NodeId, depth: usize) -> bool {
+        match self.document.kind(id) {
+            Kind::Object => self.container(id, *b"{}", depth),
+            Kind::Array => self.container(id, *b"[]", depth),
+            kind => self.painted(color_of(kind), |printer| match printer.document.unedited(id) {
+                Some(value) => {
+                    extend(printer.out, &printer.document.text, value.text.range());
+                    printer.out.len() <= printer.ceiling
+                }
+                None => printer.document.write(id, printer.out, printer.ceiling),
+            }),
+        }
+    }
+
+    fn container(&mut self, id: NodeId, [open, close]: [u8; 2], depth: usize) -> bool {
+        let (document, children, start) = (self.document, self.document.children(id), self.order.len());
+        let is_sorted = open == b'{' && self.style.sort_keys;
+        if is_sorted {
+            self.order.extend(children.iter().map(|&member| (name_prefix(document, member), member)));
+            self.order[start..]
+                .sort_by(|a, b| a.0.cmp(&b.0).then_with(|| document.name(a.1).cmp(&document.name(b.1))));
+        }
+        self.punctuation(open);
+        for (position, &child) in children.iter().enumerate() {
+            let child = if is_sorted { self.order[start + position].1 } else { child };
+            if position > 0 {
+                self.punctuation(b',');
+            }
+            self.new_line(depth + 1);
+            if open == b'{' {
+                self.painted(KEY_COLOR, |printer| {
+                    extend(printer.out, &document.text, document.node(child).key.range())
+                });
+                self.punctuation(b':');
+                if self.style.pretty {
+                    self.out.push(b' ');
+                }
+            }
+            if !self.node(child, depth + 1) {
+                return false;
+            }
+        }
+        self.order.truncate(start);
+        if !children.is_empty() {
+            self.new_line(depth);
+        }
+        self.punctuation(close);
+        self.out.len() <= self.ceiling
+    }
+
+    #[inline(always)]
+    fn new_line(&mut self, depth: usize) {
+        const INDENTED: &[u8] = b"\n                                ";
+        if self.style.pretty {
+            let end = self.out.len() + 1 + 2 * depth;
+            self.out.extend_from_slice(INDENTED);
+            self.out.resize(end, b' ');
+        }
+    }
+
+    #[inline(always)]
+    fn punctuation(&mut self, byte: u8) {
+        self.painted(color_of(Kind::Object), |printer| printer.out.push(byte));
+    }
+
+    #[inline(always)]
+    fn painted<T>(&mut self, color: &str, write: impl FnOnce(&mut Self) -> T) -> T {
+        if self.style.color {
+            self.set_color(color);
+        }
+        let result = write(self);
+        if self.style.color {
+            self.set_color("0");
+        }
+        result
+    }
+
+    #[inline(never)]
+    fn set_color(&mut self, color: &str) {
+        self.out.extend(["\x1b[", color, "m"].into_iter().flat_map(str::bytes));
+    }
+}
+
+/// The first eight bytes of a name as a number, which settles most comparisons.
+fn name_prefix(document: &Document, member: NodeId) -> u64 {
+    let prefix = |name: &[u8]| match name.first_chunk() {
+        Some(&chunk) => u64::from_be_bytes(chunk),
+        None => name.iter().zip((0..8).rev()).map(|(&byte, place)| u64::from(byte) << (8 * place)).sum(),
+    };
+    match document.key_json(member) {
+        [_, name @ .., _] if !document.node(member).key_is_escaped => prefix(name),
+        _ => prefix(document.name(member).as_bytes()),
+    }
+}
