@@ -1,0 +1,1 @@
+//! Carries bytes from inputs through workers to one ordered output.
