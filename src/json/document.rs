@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use foldhash::{HashSet, HashSetExt};
 
+use super::constants::Constants;
 use super::node::{Kind, List, Node, NodeId, State, Value};
 use super::scan::{Index, Input, ScanError, Scanner};
 use super::stops::Stops;
@@ -41,6 +42,10 @@ pub struct Document {
     pub(super) scratch: Vec<u8>,
     /// How many levels of new input are indexed at once. It grows to what the plan turns out to use.
     reach: usize,
+    /// How much of the text outlives each event.
+    constants: usize,
+    /// An object put around the input, which does not count toward its depth.
+    pub(super) wrapper: NodeId,
     /// How many nodes came with the input.
     input_nodes: usize,
     pub(super) limit: usize,
@@ -55,8 +60,15 @@ impl Document {
 
     /// An empty document in which no value may pass `limit` bytes.
     pub fn new(limit: usize) -> Self {
+        Self::with_constants(&Constants::default(), limit)
+    }
+
+    /// An empty document in which the values of `constants` are good.
+    pub fn with_constants(constants: &Constants, limit: usize) -> Self {
         Self {
-            text: Value::PRELUDE.to_vec(),
+            text: constants.text.clone(),
+            constants: constants.text.len(),
+            wrapper: NodeId::NONE,
             index: Index::default(),
             stops: Stops::default(),
             scratch: Vec::new(),
@@ -90,12 +102,15 @@ impl Document {
         self.index.nodes.truncate(mark.nodes);
         self.index.links.truncate(mark.links);
         self.spent = 0;
+        if self.wrapper.index() >= mark.nodes {
+            self.wrapper = NodeId::NONE;
+        }
     }
 
     /// Replaces the contents by the value at `start`, and gives its root and the offset past it.
     /// The caller checks that the bytes are UTF-8.
     pub fn read(&mut self, input: &mut Input<'_>, start: usize) -> Result<(NodeId, usize), ScanError> {
-        self.rewind(Mark { text: Value::PRELUDE.len(), nodes: 0, links: 0 });
+        self.rewind(Mark { text: self.constants, nodes: 0, links: 0 });
         self.breach = None;
         let input = Input { bytes: input.bytes, stops: input.stops };
         let scanner =
@@ -128,7 +143,7 @@ impl Document {
 
     /// How many containers lie around the node.
     pub(super) fn depth(&self, id: NodeId) -> usize {
-        self.lineage(id).skip(1).filter(|&id| self.kind(id).is_container()).count()
+        self.lineage(id).skip(1).filter(|&id| self.kind(id).is_container() && id != self.wrapper).count()
     }
 
     /// Makes a container's children ready to read, and gives them. Other values have none.

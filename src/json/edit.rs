@@ -122,6 +122,17 @@ impl Document {
         id
     }
 
+    /// Makes the input the only member of a new object, which does not count toward its depth.
+    pub fn wrap(&mut self, input: NodeId, name: &str) -> NodeId {
+        self.rename(input, name);
+        self.index.links.push(input);
+        let children = Span::new(self.index.links.len() - 1, self.index.links.len());
+        let wrapper = Node { children, state: State::Edited, ..Node::new(Kind::Object, Span::default()) };
+        self.wrapper = self.index.push(wrapper);
+        self.node_mut(input).parent = self.wrapper;
+        self.wrapper
+    }
+
     /// Makes a node that has no parent the last child of a container.
     pub fn adopt(&mut self, container: NodeId, id: NodeId) {
         let count = self.open(container).len();

@@ -1,6 +1,7 @@
 //! JSON that keeps its bytes: a scanner, an editable document over its spans, and writers.
 
 mod builder;
+mod constants;
 mod diff;
 mod document;
 mod edit;
@@ -14,6 +15,7 @@ mod string;
 mod write;
 
 pub use builder::{Builder, StringBuilder};
+pub use constants::Constants;
 pub use diff::{Change, differences};
 pub use document::{Breach, Document, Mark};
 pub use embedded::{Encoding, decode_base64};
