@@ -42,7 +42,7 @@ impl Document {
         let input = Input::new(bytes, &mut self.stops);
         let scanner = Scanner::new(input, 0, self.text.len(), &mut self.text, &mut self.index, usize::MAX);
         match scanner.copy_value(depth) {
-            Ok((root, end)) if bytes[end..].trim_ascii().is_empty() => {
+            Ok((root, end)) if bytes[end..].iter().all(|byte| b" \t\r\n".contains(byte)) => {
                 return self.spend(end).then_some(root);
             }
             Err(ScanError::TooDeep) => self.breach = Some(Breach::Depth),

@@ -12,6 +12,8 @@ mod pretty;
 mod scan;
 mod stops;
 mod string;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub use builder::{Builder, StringBuilder};

@@ -74,6 +74,7 @@ impl<'a> Scanner<'a> {
         reach: usize,
     ) -> Self {
         index.pending.clear();
+        input.stops.seek(start);
         let shift = destination.wrapping_sub(start);
         Self { input: input.bytes, stops: input.stops, index, compact, uncopied: start, shift, reach }
     }

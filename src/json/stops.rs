@@ -36,6 +36,14 @@ impl Stops {
         (self.next, self.count, self.searched) = (0, 0, 0);
     }
 
+    /// Makes ready to search from `at`, which may lie before what was already passed.
+    pub(super) fn seek(&mut self, at: usize) {
+        let passed = self.next.checked_sub(1).map_or(self.searched, |last| self.positions[last] as usize);
+        if at <= passed {
+            self.reset();
+        }
+    }
+
     /// The first stop past the stop at `at`, or the length of the input. `at` must not go back.
     #[inline(always)]
     pub(super) fn after(&mut self, input: &[u8], at: usize) -> usize {
@@ -124,17 +132,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-
-    fn levels() -> Vec<Level> {
-        let best = Level::new();
-        let mut levels = vec![Level::fallback(), Level::baseline(), best];
-        #[cfg(target_arch = "x86_64")]
-        levels.extend(
-            [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)].into_iter().flatten(),
-        );
-        levels.dedup_by_key(|level| std::mem::discriminant(level));
-        levels
-    }
+    use crate::json::tests::levels;
 
     proptest! {
         #![proptest_config(crate::seeded(64))]
