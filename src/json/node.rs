@@ -68,7 +68,9 @@ impl Span {
 }
 
 /// A finished value: a span of compact JSON that no later edit can change. Copying one is free.
-#[derive(Clone, Copy, Debug)]
+///
+/// Two are equal if they are the same span, which is a quick way to tell that nothing changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     pub(super) kind: Kind,
     pub(super) text: Span,
