@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 
+#[cfg(windows)]
+use ctrlc::set_handler as on_interrupt;
 use tempfile::TempPath;
 
 /// The status with which a shell reports an interrupt.
@@ -107,12 +109,20 @@ fn remove_temporaries_on_interrupt() {
     static HANDLER: Once = Once::new();
     HANDLER.call_once(|| {
         // Without a handler the target is as safe, and only a temporary file may be left.
-        let _ = ctrlc::set_handler(|| {
+        let _ = on_interrupt(|| {
             let mut temporaries = temporaries();
             temporaries.clear();
             std::process::exit(INTERRUPTED);
         });
     });
+}
+
+/// A hang-up is left alone, since a handler for it would undo `nohup`.
+#[cfg(unix)]
+fn on_interrupt(handler: fn()) -> io::Result<()> {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| handler())).map(drop)
 }
 
 /// Where a chain of symbolic links ends. Unlike with `canonicalize`, nothing need be there yet.
