@@ -60,7 +60,7 @@ impl<'a> Source<'a> {
             Origin::File(path) => from_file(File::open(path)?),
             Origin::Memory { pieces, .. } => (Box::new(Pieces { current: &[], rest: pieces }) as _, None),
         };
-        let raw = Raw { reader, length: 0, ends_peek: false, bytes_read };
+        let raw = Raw { reader, peek_left: 3, ends_peek: false, bytes_read };
         Ok(Self {
             text: DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(raw),
             file,
@@ -101,8 +101,9 @@ pub fn check_format(head: &[u8]) -> io::Result<()> {
 /// The bytes under the decoder, counted.
 struct Raw<'a> {
     reader: Box<dyn Read + Send + 'a>,
-    length: u64,
-    /// The decoder starts by waiting for three bytes or an empty read. A live `1\n` must not wait.
+    /// The decoder starts by waiting for three bytes or an empty read.
+    peek_left: usize,
+    /// Whether to give it that empty read, so that a live `1\n` does not wait.
     ends_peek: bool,
     bytes_read: Arc<AtomicU64>,
 }
@@ -110,11 +111,12 @@ struct Raw<'a> {
 impl Read for Raw<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         if std::mem::take(&mut self.ends_peek) {
+            self.peek_left = 0;
             return Ok(0);
         }
         let count = self.reader.read(buffer)?;
-        self.length += count as u64;
-        self.ends_peek = self.length < 3 && buffer[..count].ends_with(b"\n");
+        self.peek_left = self.peek_left.saturating_sub(count);
+        self.ends_peek = self.peek_left > 0 && buffer[..count].ends_with(b"\n");
         self.bytes_read.fetch_add(count as u64, Ordering::Relaxed);
         Ok(count)
     }

@@ -24,6 +24,7 @@ fn any_spacing_gives_the_same_values() {
     let inputs = [
         text,
         "{\"a\":\"é\"}{}",
+        "\n\n\n{\"a\":\"é\"}{}",
         "\n \n{\n  \"a\": \"é\"\n}\r{\r}\r\x1a",
         "[{\"a\":\"é\"},{}]",
         "[]\n[\n  {\"a\":\"é\"}\n]\n[ {} ]",
