@@ -11,9 +11,9 @@ use crate::json::{Document, Input, NodeId, ScanError, Stops};
 const BOM: &[u8] = "\u{feff}".as_bytes();
 /// How much is checked for UTF-8 at once.
 const UTF8_WINDOW: usize = 16 << 10;
-/// After this many values in a row were cut short, the next may not pass a line on which reading would
-/// resume. Otherwise each of many lines like `{"a":` would be read on through hundreds of the others.
-const PATIENCE: u8 = 4;
+/// At this much doubt, a value may not pass a line on which reading would resume. Otherwise each of
+/// many lines like `{"a":` would be read on through hundreds of the others.
+const MAX_DOUBT: u8 = 8;
 
 /// What holds for all input.
 #[derive(Clone, Copy, Debug)]
@@ -26,13 +26,14 @@ pub struct Rules {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct State {
     expects: Expects,
-    /// How many values were cut short since the last whole one.
-    cut_short: u8,
+    /// Rises by two for a value that is cut short, and by one for each syntax error in its wake.
+    /// Falls by one for a whole value.
+    doubt: u8,
 }
 
 impl State {
-    pub const BETWEEN_VALUES: Self = Self { expects: Expects::Value, cut_short: 0 };
-    pub const AFTER_BATCH_COMMA: Self = Self { expects: Expects::Element, cut_short: 0 };
+    pub const BETWEEN_VALUES: Self = Self { expects: Expects::Value, doubt: 0 };
+    pub const AFTER_BATCH_COMMA: Self = Self { expects: Expects::Element, doubt: 0 };
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -132,7 +133,7 @@ impl<'a> Framer<'a> {
 
     #[inline]
     fn value(&mut self, document: &mut Document) -> Option<Piece> {
-        if self.state.cut_short < PATIENCE {
+        if self.state.doubt < MAX_DOUBT {
             match document.read(&mut self.input, self.at) {
                 Ok((root, end)) if end - self.at <= self.rules.limit => return self.accept(root, end),
                 Err(ScanError::Incomplete) if self.may_grow(self.bytes.len()) => return None,
@@ -152,13 +153,16 @@ impl<'a> Framer<'a> {
             Ok((root, length)) if length <= limit => return self.accept(root, start + length),
             Err(ScanError::Incomplete) if self.may_grow(end) => return None,
             Err(ScanError::Incomplete) if own.len() <= limit => {
-                self.state.cut_short = PATIENCE.min(self.state.cut_short + 1);
+                self.state.doubt = MAX_DOUBT.min(self.state.doubt + 2);
                 Problem::Syntax
             }
             Ok(_) | Err(ScanError::Incomplete) => Problem::TooLarge(limit),
             // `serde_json` words a bad `\u` escape only once it has four bytes after it.
             Err(ScanError::Invalid) if self.may_grow(end) && ends_in_unicode_escape(own) => return None,
-            Err(ScanError::Invalid) => Problem::Syntax,
+            Err(ScanError::Invalid) => {
+                self.state.doubt = MAX_DOUBT.min(self.state.doubt + u8::from(self.state.doubt > 0));
+                Problem::Syntax
+            }
             Err(ScanError::TooDeep) => Problem::TooDeep,
         };
         Some(self.reject(problem, end))
@@ -190,7 +194,8 @@ impl<'a> Framer<'a> {
         }
         let range = self.at..end;
         self.at = end;
-        self.state = State { expects: after_value(self.in_batch()), cut_short: 0 };
+        self.state =
+            State { expects: after_value(self.in_batch()), doubt: self.state.doubt.saturating_sub(1) };
         Some(Piece::Value(root, range))
     }
 

@@ -10,6 +10,9 @@ use super::harvest::{Harvest, Harvester};
 use super::position::{Locator, Position};
 use super::{Listener, Place, StreamError, Totals, Worker};
 
+/// The most that an output buffer keeps, so that huge events do not leave every buffer huge.
+const KEPT_CAPACITY: usize = 16 << 20;
+
 /// The true state of the stream, as of the last block committed.
 pub struct Ledger<'a, Notes> {
     listener: &'a mut dyn Listener<Notes>,
@@ -106,6 +109,9 @@ impl<'a, Notes> Ledger<'a, Notes> {
         }
         let written = self.output.write_all(&harvest.output).and_then(|()| self.output.flush());
         written.map_err(StreamError::Write)?;
+        self.totals.bytes_written += harvest.output.len() as u64;
+        harvest.output.clear();
+        harvest.output.shrink_to(KEPT_CAPACITY);
         let locator = Locator::new(bytes, self.position);
         let locate = |offset| Place { input: &self.input, line: locator.line(offset) };
         for step in &harvest.rejected {
@@ -119,7 +125,6 @@ impl<'a, Notes> Ledger<'a, Notes> {
             self.listener.noted(notes, &locate);
         }
         self.totals.values += harvest.accepted;
-        self.totals.bytes_written += harvest.output.len() as u64;
         (self.state, self.position) = (harvest.end_state, self.position.after(harvest.extent));
         Ok(())
     }
