@@ -9,8 +9,9 @@ use foldhash::{HashSet, HashSetExt};
 
 use super::constants::Constants;
 use super::node::{Kind, List, Node, NodeId, State, Value};
-use super::scan::{Index, Input, ScanError, Scanner};
+use super::scan::{Index, Input, Scanner};
 use super::stops::Stops;
+use super::token::ScanError;
 use super::{MAX_DEPTH, number, string};
 
 /// A limit that an event went past.

@@ -7,8 +7,9 @@ use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_IND
 
 use super::document::{Breach, Document};
 use super::node::{Kind, NodeId, Span, State, Value};
-use super::scan::{Input, ScanError, Scanner};
+use super::scan::{Input, Scanner};
 use super::string;
+use super::token::ScanError;
 
 /// How a string holds bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

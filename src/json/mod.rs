@@ -1,5 +1,7 @@
 //! JSON that keeps its bytes: a scanner, an editable document over its spans, and writers.
 
+mod bitmap;
+mod block;
 mod builder;
 mod constants;
 mod diff;
@@ -9,11 +11,13 @@ mod embedded;
 mod node;
 mod number;
 mod pretty;
+mod runs;
 mod scan;
 mod stops;
 mod string;
 #[cfg(test)]
 mod tests;
+mod token;
 mod write;
 
 pub use builder::{Builder, StringBuilder};
@@ -24,9 +28,10 @@ pub use embedded::{Encoding, decode_base64};
 pub use node::{Kind, NodeId, Value};
 pub use number::{Number, plain_decimal, round_decimal};
 pub use pretty::Style;
-pub use scan::{Input, ScanError};
+pub use scan::Input;
 pub use stops::Stops;
 pub use string::{printable, quoted, unescape};
+pub use token::ScanError;
 
 /// How deep containers may nest in an event, JSON held in strings included.
 pub const MAX_DEPTH: usize = 512;

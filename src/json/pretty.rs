@@ -1,5 +1,7 @@
 //! Writes a node for people: indented, with sorted keys, or in colour, as jq does.
 
+use std::borrow::Cow;
+
 use super::document::Document;
 use super::node::{Kind, NodeId};
 use super::write::extend;
@@ -78,7 +80,7 @@ impl Printer<'_> {
         if is_sorted {
             self.order.extend(children.iter().map(|&member| (name_prefix(document, member), member)));
             self.order[start..]
-                .sort_by(|a, b| a.0.cmp(&b.0).then_with(|| document.name(a.1).cmp(&document.name(b.1))));
+                .sort_by(|a, b| a.0.cmp(&b.0).then_with(|| name(document, a.1).cmp(&name(document, b.1))));
         }
         self.punctuation(open);
         for (position, &child) in children.iter().enumerate() {
@@ -141,14 +143,20 @@ impl Printer<'_> {
     }
 }
 
+/// A member's decoded name, whose bytes sort as its characters do.
+#[inline(always)]
+fn name(document: &Document, member: NodeId) -> Cow<'_, [u8]> {
+    match document.key_json(member) {
+        [_, name @ .., _] if !document.node(member).key_is_escaped => Cow::Borrowed(name),
+        _ => Cow::Owned(document.name(member).into_owned().into_bytes()),
+    }
+}
+
 /// The first eight bytes of a name as a number, which settles most comparisons.
 fn name_prefix(document: &Document, member: NodeId) -> u64 {
-    let prefix = |name: &[u8]| match name.first_chunk() {
+    let name = name(document, member);
+    match name.first_chunk() {
         Some(&chunk) => u64::from_be_bytes(chunk),
         None => name.iter().zip((0..8).rev()).map(|(&byte, place)| u64::from(byte) << (8 * place)).sum(),
-    };
-    match document.key_json(member) {
-        [_, name @ .., _] if !document.node(member).key_is_escaped => prefix(name),
-        _ => prefix(document.name(member).as_bytes()),
     }
 }

@@ -1,24 +1,14 @@
 //! Validates one JSON value in full, drops the space between its tokens, and indexes its upper levels.
 //!
-//! The scanner only accepts or refuses. `serde_json` words the error when one is printed.
+//! It descends token by token, except that in a folded container it leaps over runs of plain children.
+//! It only accepts or refuses. `serde_json` words the error when one is printed.
 
 use super::MAX_DEPTH;
 use super::node::{Kind, Node, NodeId, Span, State};
-use super::stops::Stops;
+use super::stops::{Glance, Stops};
+use super::token::{self, End, ScanError};
 
-/// Why bytes were refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ScanError {
-    /// They end too soon; more bytes may complete them.
-    Incomplete,
-    Invalid,
-    TooDeep,
-}
-
-/// The offset just past what was scanned.
-type End = Result<usize, ScanError>;
-
-/// Bytes that hold any number of values, which are read from first to last.
+/// Bytes that hold any number of values, which may be read in any order.
 pub struct Input<'a> {
     pub(super) bytes: &'a [u8],
     pub(super) stops: &'a mut Stops,
@@ -26,7 +16,7 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn new(bytes: &'a [u8], stops: &'a mut Stops) -> Self {
-        stops.reset();
+        stops.forget();
         Self { bytes, stops }
     }
 }
@@ -74,7 +64,6 @@ impl<'a> Scanner<'a> {
         reach: usize,
     ) -> Self {
         index.pending.clear();
-        input.stops.seek(start);
         let shift = destination.wrapping_sub(start);
         Self { input: input.bytes, stops: input.stops, index, compact, uncopied: start, shift, reach }
     }
@@ -82,10 +71,9 @@ impl<'a> Scanner<'a> {
     /// Scans a value that lies inside `depth` containers, and appends its text to `compact`.
     pub fn copy_value(mut self, depth: usize) -> Result<(NodeId, usize), ScanError> {
         let root = NodeId(self.index.nodes.len() as u32);
-        let end = self.token(self.uncopied).and_then(|(first, at)| {
-            self.value::<true>(first, at, Node::new(Kind::Null, Span::default()), depth)
-        });
-        let end = end.inspect_err(|_| self.stops.reset())?;
+        let (first, at) = self.token(self.uncopied)?;
+        let end =
+            self.value::<true>(first, at, Glance::default(), Node::new(Kind::Null, Span::default()), depth)?;
         self.compact.extend_from_slice(&self.input[self.uncopied..end]);
         Ok((root, end))
     }
@@ -101,14 +89,17 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(always)]
-    fn value<const INDEXED: bool>(&mut self, first: u8, at: usize, mut node: Node, depth: usize) -> End {
+    fn value<const INDEXED: bool>(
+        &mut self,
+        first: u8,
+        at: usize,
+        glance: Glance,
+        mut node: Node,
+        depth: usize,
+    ) -> End {
         let start = at.wrapping_add(self.shift);
         let (kind, end) = match first {
-            b'"' => (Kind::String, self.string(at)?.0),
-            b'-' | b'0'..=b'9' => (Kind::Number, self.number(at)?),
-            b't' => (Kind::Boolean, self.word(at, b"true")?),
-            b'f' => (Kind::Boolean, self.word(at, b"false")?),
-            b'n' => (Kind::Null, self.word(at, b"null")?),
+            b'"' => (Kind::String, self.string(at, glance)?.0),
             b'{' | b'[' => {
                 let kind = if first == b'{' { Kind::Object } else { Kind::Array };
                 if INDEXED && depth < self.reach {
@@ -120,7 +111,7 @@ impl<'a> Scanner<'a> {
                 }
                 (kind, self.container::<false>(kind, at, NodeId::NONE, depth)?)
             }
-            _ => return Err(ScanError::Invalid),
+            _ => token::scalar(self.input, at)?,
         };
         if INDEXED {
             (node.kind, node.text) = (kind, Span::new(start, end.wrapping_add(self.shift)));
@@ -162,25 +153,55 @@ impl<'a> Scanner<'a> {
         if byte == CLOSE {
             return Ok(at + 1);
         }
+        let child = Node { parent, ..Node::new(Kind::Null, Span::default()) };
+        let mut has_leapt = false;
         loop {
-            let mut node = Node { parent, ..Node::new(Kind::Null, Span::default()) };
-            if CLOSE == b'}' {
-                if byte != b'"' {
-                    return Err(ScanError::Invalid);
-                }
-                let (end, is_escaped) = self.string(at)?;
-                node.key = Span::new(at.wrapping_add(self.shift), end.wrapping_add(self.shift));
-                node.key_is_escaped = is_escaped;
-                let (b':', colon) = self.token(end)? else { return Err(ScanError::Invalid) };
-                (byte, at) = self.token(colon + 1)?;
-            }
-            let end = self.value::<INDEXED>(byte, at, node, depth)?;
-            match self.token(end)? {
-                (b',', comma) => (byte, at) = self.token(comma + 1)?,
+            // Whatever stopped one leap would stop the next.
+            let leap = if INDEXED || has_leapt { None } else { self.leap(at, CLOSE == b'}') };
+            has_leapt = leap.is_some();
+            let end = match leap {
+                Some(end) => end,
+                None if CLOSE == b'}' => self.member::<INDEXED>(byte, at, child, depth)?,
+                None => self.value::<INDEXED>(byte, at, Glance::default(), child, depth)?,
+            };
+            match self.likely(b',', end)? {
+                (b',', comma) => (byte, at) = self.likely(b'"', comma + 1)?,
                 (byte, close) if byte == CLOSE => return Ok(close + 1),
                 _ => return Err(ScanError::Invalid),
             }
         }
+    }
+
+    #[inline(always)]
+    fn member<const INDEXED: bool>(&mut self, first: u8, at: usize, node: Node, depth: usize) -> End {
+        if first != b'"' {
+            return Err(ScanError::Invalid);
+        }
+        let glance = self.stops.glance(self.input, at + 1);
+        let (end, key_is_escaped) = self.string(at, glance)?;
+        let key = Span::new(at.wrapping_add(self.shift), end.wrapping_add(self.shift));
+        let (b':', colon) = self.likely(b':', end)? else { return Err(ScanError::Invalid) };
+        let (first, at) = self.likely(b'"', colon + 1)?;
+        self.value::<INDEXED>(first, at, glance, Node { key, key_is_escaped, ..node }, depth)
+    }
+
+    /// Passes the plain children from `at` on, if there are any.
+    #[inline(always)]
+    fn leap(&mut self, at: usize, in_object: bool) -> Option<usize> {
+        let (end, has_space) = self.stops.run(self.input, at, in_object)?;
+        if has_space {
+            super::write::extend(self.compact, self.input, self.uncopied..at);
+            self.stops.compact(self.input, at..end, self.compact);
+            // Only input can hold space, and its text goes to the end of `compact`.
+            (self.uncopied, self.shift) = (end, self.compact.len().wrapping_sub(end));
+        }
+        Some(end)
+    }
+
+    /// The next token's first byte and offset, for one comparison if it is the byte that was expected.
+    #[inline(always)]
+    fn likely(&mut self, expected: u8, at: usize) -> Result<(u8, usize), ScanError> {
+        if self.input.get(at) == Some(&expected) { Ok((expected, at)) } else { self.token(at) }
     }
 
     /// The next byte that is not space, and its offset.
@@ -190,7 +211,7 @@ impl<'a> Scanner<'a> {
             Some(&byte) if byte > b' ' => Ok((byte, at)),
             _ => {
                 let at = self.drop_space(at);
-                Ok((self.byte(at)?, at))
+                Ok((token::byte(self.input, at)?, at))
             }
         }
     }
@@ -206,83 +227,16 @@ impl<'a> Scanner<'a> {
         end
     }
 
-    #[inline(always)]
-    fn byte(&self, at: usize) -> Result<u8, ScanError> {
-        self.input.get(at).copied().ok_or(ScanError::Incomplete)
-    }
-
     /// The end of the string whose quote is at `open`, and whether it holds an escape.
     #[inline(always)]
-    fn string(&mut self, open: usize) -> Result<(usize, bool), ScanError> {
-        let stop = self.stops.after(self.input, open);
+    fn string(&mut self, open: usize, glance: Glance) -> Result<(usize, bool), ScanError> {
+        let stop = match glance.first_from(open + 1) {
+            Some(stop) => stop,
+            None => self.stops.first_from(self.input, open + 1),
+        };
         match self.input.get(stop) {
             Some(b'"') => Ok((stop + 1, false)),
-            _ => Ok((self.escaped_string(stop)?, true)),
+            _ => Ok((token::rest_of_string(self.stops.level, self.input, stop)?, true)),
         }
-    }
-
-    #[inline(never)]
-    fn escaped_string(&mut self, mut stop: usize) -> End {
-        loop {
-            match self.byte(stop)? {
-                b'"' => return Ok(stop + 1),
-                b'\\' => {}
-                _ => return Err(ScanError::Invalid),
-            }
-            match self.byte(stop + 1)? {
-                b'"' | b'\\' | b'/' | b'b' | b'f' | b'n' | b'r' | b't' => {}
-                b'u' => {
-                    for at in stop + 2..stop + 6 {
-                        if !self.byte(at)?.is_ascii_hexdigit() {
-                            return Err(ScanError::Invalid);
-                        }
-                    }
-                }
-                _ => return Err(ScanError::Invalid),
-            }
-            stop = self.stops.from(self.input, stop + 2);
-        }
-    }
-
-    #[inline(always)]
-    fn word<const N: usize>(&self, at: usize, word: &[u8; N]) -> End {
-        let rest = &self.input[at..];
-        match rest.first_chunk() {
-            Some(found) if found == word => Ok(at + N),
-            None if word.starts_with(rest) => Err(ScanError::Incomplete),
-            _ => Err(ScanError::Invalid),
-        }
-    }
-
-    #[inline(always)]
-    fn number(&self, start: usize) -> End {
-        let whole = start + usize::from(self.byte(start)? == b'-');
-        let mut at = if self.byte(whole)? == b'0' { whole + 1 } else { self.digits(whole)? };
-        if self.input.get(at) == Some(&b'.') {
-            at = self.digits(at + 1)?;
-        }
-        if let Some(b'e' | b'E') = self.input.get(at) {
-            at = self.digits(at + 1 + usize::from(matches!(self.byte(at + 1)?, b'+' | b'-')))?;
-        }
-        Ok(at)
-    }
-
-    /// One digit or more. Eight are tested at once, since a loop would mispredict at each number's end.
-    #[inline(always)]
-    fn digits(&self, start: usize) -> End {
-        const ONES: u64 = u64::from_ne_bytes([1; 8]);
-        if !self.byte(start)?.is_ascii_digit() {
-            return Err(ScanError::Invalid);
-        }
-        let mut at = start + 1;
-        while let Some(&chunk) = self.input[at..].first_chunk() {
-            let values = u64::from_le_bytes(chunk) ^ (ONES * u64::from(b'0'));
-            let over_nine = (values.wrapping_add(ONES * (0x80 - 10)) | values) & (ONES * 0x80);
-            if over_nine != 0 {
-                return Ok(at + over_nine.trailing_zeros() as usize / 8);
-            }
-            at += 8;
-        }
-        Ok(at + self.input[at..].iter().take_while(|byte| byte.is_ascii_digit()).count())
     }
 }

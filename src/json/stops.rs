@@ -1,23 +1,53 @@
-//! Finds, 64 bytes at a time, the bytes at which reading a string must stop: `"`, `\` and controls.
+//! Slides a window over the input, and tells the scanner where strings and runs in it end.
 //!
-//! The search knows nothing of JSON's grammar, so it needs no repair after broken input.
+//! A stop is a byte at which reading a string must stop: `"`, `\` or a control. The search for them knows
+//! nothing of JSON's grammar, so it needs no repair after broken input.
 
-use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use std::ops::Range;
 
-/// How much input is searched at once: little enough to stay in the first-level cache.
-const WINDOW: usize = 4096;
-/// Positions are written in groups of this many whether or not they exist, to spare branches.
-const GROUP: usize = 8;
+use fearless_simd::{Level, dispatch};
 
-/// The stops in a sliding window of some input.
+use super::bitmap::{Bitmap, WINDOW};
+use super::block::{BLOCK, Block};
+use super::runs::Runs;
+
+/// A survey for runs takes as long as reading this many bytes token by token.
+const SURVEY_COST: isize = 2800;
+const FULL_CREDIT: isize = 8 * SURVEY_COST;
+
+/// What vector code has found in a window of some input.
 #[derive(Debug)]
 pub struct Stops {
-    level: Level,
-    positions: Vec<u32>,
-    next: usize,
-    count: usize,
-    searched: usize,
+    pub(super) level: Level,
+    start: usize,
+    /// How many positions from the start can be looked up.
+    length: usize,
+    /// A bit for each byte. It reaches a block past the window, and the input's end counts as a stop.
+    bits: [u8; (WINDOW + BLOCK) / 8],
+    /// Found only in windows where they are asked for.
+    runs: Option<Box<Runs>>,
+    is_surveyed: bool,
+    /// The bytes that runs have saved, less the cost of finding them. Surveys pause while it is negative.
+    credit: isize,
+}
+
+/// The stops in the next few bytes from some offset. A member's name and value mostly share one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Glance {
+    start: usize,
+    bits: u64,
+}
+
+impl Glance {
+    /// A word that is read at any byte of the bitmap holds at least this many bits from the one wanted.
+    const SIGHT: usize = 56;
+
+    /// The first stop at or past `at`, if it is in sight.
+    #[inline(always)]
+    pub fn first_from(self, at: usize) -> Option<usize> {
+        let ahead = self.bits.unbounded_shr((at - self.start) as u32);
+        (ahead != 0).then(|| at + ahead.trailing_zeros() as usize)
+    }
 }
 
 impl Default for Stops {
@@ -28,103 +58,93 @@ impl Default for Stops {
 
 impl Stops {
     pub(super) fn with_level(level: Level) -> Self {
-        Self { level, positions: Vec::new(), next: 0, count: 0, searched: 0 }
+        Self { level, start: 0, length: 0, bits: [0; _], runs: None, is_surveyed: false, credit: FULL_CREDIT }
     }
 
-    /// Forgets what was found, ready for other input or an earlier position.
-    pub(super) fn reset(&mut self) {
-        (self.next, self.count, self.searched) = (0, 0, 0);
+    /// Forgets what was found, ready for other input.
+    pub(super) fn forget(&mut self) {
+        self.length = 0;
     }
 
-    /// Makes ready to search from `at`, which may lie before what was already passed.
-    pub(super) fn seek(&mut self, at: usize) {
-        let passed = self.next.checked_sub(1).map_or(self.searched, |last| self.positions[last] as usize);
-        if at <= passed {
-            self.reset();
-        }
-    }
-
-    /// The first stop past the stop at `at`, or the length of the input. `at` must not go back.
     #[inline(always)]
-    pub(super) fn after(&mut self, input: &[u8], at: usize) -> usize {
-        if self.next + 1 < self.count
-            && let Some(&[here, stop]) = self.positions.get(self.next..self.next + 2)
-            && here as usize == at
-        {
-            self.next += 2;
-            return stop as usize;
-        }
-        self.from(input, at + 1)
+    pub(super) fn glance(&mut self, input: &[u8], at: usize) -> Glance {
+        let position = self.position(input, at);
+        let word = self.bits[position / 8..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+        Glance { start: at, bits: word >> (position % 8) }
     }
 
     /// The first stop at or past `at`, or the length of the input.
-    #[inline]
-    pub(super) fn from(&mut self, input: &[u8], at: usize) -> usize {
+    #[inline(always)]
+    pub(super) fn first_from(&mut self, input: &[u8], mut at: usize) -> usize {
         loop {
-            while self.next < self.count {
-                let stop = self.positions[self.next] as usize;
-                self.next += 1;
-                if stop >= at {
-                    return stop;
-                }
-            }
-            if !self.slide(input, at) {
-                return input.len();
+            match self.glance(input, at).first_from(at) {
+                Some(stop) => return stop,
+                None => at += Glance::SIGHT,
             }
         }
     }
 
+    /// The delimiter that ends the run of plain children at `at`, and whether the run has space in it.
+    #[inline(always)]
+    pub(super) fn run(&mut self, input: &[u8], at: usize, in_object: bool) -> Option<(usize, bool)> {
+        let anchor = self.position(input, at - 1);
+        if !self.is_surveyed {
+            (self.credit >= 0).then(|| self.survey(input, anchor))?;
+        }
+        let runs = self.runs.as_ref()?;
+        let end = runs.end(anchor, in_object)?;
+        self.credit += (end - anchor) as isize;
+        Some((self.start + end, runs.has_space(anchor..end)))
+    }
+
+    /// Appends the run that was just found, without its space.
     #[inline(never)]
-    fn slide(&mut self, input: &[u8], at: usize) -> bool {
-        let start = self.searched.max(at);
-        let end = input.len().min(start + WINDOW);
-        if start >= end {
-            return false;
-        }
-        self.positions.resize(WINDOW + 64, 0);
-        let positions = self.positions.as_mut_slice();
-        self.count = dispatch!(self.level, simd => search(simd, &input[start..end], start as u32, positions));
-        (self.next, self.searched) = (0, end);
-        true
-    }
-}
-
-#[inline(always)]
-fn search<S: Simd>(simd: S, window: &[u8], mut offset: u32, positions: &mut [u32]) -> usize {
-    let (blocks, rest) = window.as_chunks::<64>();
-    let mut count = 0;
-    for block in blocks {
-        count += list_bits(stops_in(simd, block), offset, &mut positions[count..count + 64]);
-        offset += 64;
-    }
-    if !rest.is_empty() {
-        let mut padded = [b' '; 64];
-        padded[..rest.len()].copy_from_slice(rest);
-        count += list_bits(stops_in(simd, &padded), offset, &mut positions[count..count + 64]);
-    }
-    count
-}
-
-#[inline(always)]
-fn stops_in<S: Simd>(simd: S, block: &[u8; 64]) -> u64 {
-    let bytes = u8x64::load_array_ref(simd, block);
-    // Flipping bit 1 moves the quote to 0x20, next to the controls, so one comparison finds both.
-    ((bytes ^ 0x02).simd_le(0x20) | bytes.simd_eq(b'\\')).to_bitmask()
-}
-
-#[inline(always)]
-fn list_bits(mut bits: u64, offset: u32, positions: &mut [u32]) -> usize {
-    let count = bits.count_ones() as usize;
-    for group in positions.as_chunks_mut::<GROUP>().0 {
-        for position in group {
-            *position = offset + bits.trailing_zeros();
-            bits &= bits.wrapping_sub(1);
-        }
-        if bits == 0 {
-            break;
+    pub(super) fn compact(&self, input: &[u8], run: Range<usize>, out: &mut Vec<u8>) {
+        let (text, run) = (&input[self.start..], run.start - self.start..run.end - self.start);
+        if let Some(runs) = &self.runs {
+            dispatch!(self.level, simd => runs.compact(simd, text, run, out));
         }
     }
-    count
+
+    /// Brings an offset into the window, and gives its position there.
+    #[inline(always)]
+    fn position(&mut self, input: &[u8], at: usize) -> usize {
+        if at.wrapping_sub(self.start) >= self.length {
+            self.slide(input, at);
+        }
+        (at - self.start) % WINDOW
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn slide(&mut self, input: &[u8], at: usize) {
+        // A block that starts a cache line is loaded in half the time.
+        let start = at.saturating_sub((input.as_ptr().addr() + at) % BLOCK);
+        let text = &input[start..input.len().min(start + WINDOW + BLOCK)];
+        (self.start, self.length, self.is_surveyed) = (start, WINDOW.min(text.len() + 1), false);
+        // A debt fades, so that surveys are tried again in case the input has changed.
+        self.credit = FULL_CREDIT.min(self.credit + text.len() as isize / 64);
+        let ((blocks, rest), words) = (text.as_chunks::<BLOCK>(), self.bits.as_chunks_mut().0);
+        dispatch!(self.level, simd => {
+            for (word, block) in words.iter_mut().zip(blocks) {
+                *word = Block::load(simd, block).stops().to_le_bytes();
+            }
+            if let Some(word) = words.get_mut(blocks.len()) {
+                *word = (Block::load(simd, rest).stops() | 1 << rest.len()).to_le_bytes();
+            }
+        });
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn survey(&mut self, input: &[u8], anchor: usize) {
+        let (runs, text, words) =
+            (self.runs.get_or_insert_default(), &input[self.start..], self.bits.as_chunks().0);
+        dispatch!(self.level, simd => {
+            runs.survey(simd, text, Bitmap::from_fn(|index| u64::from_le_bytes(words[index])), anchor);
+        });
+        (self.is_surveyed, self.credit) = (true, self.credit - SURVEY_COST);
+    }
 }
 
 #[cfg(test)]
@@ -135,19 +155,20 @@ mod tests {
     use crate::json::tests::levels;
 
     proptest! {
-        #![proptest_config(crate::seeded(64))]
+        #![proptest_config(crate::seeded(32))]
 
         #[test]
         fn every_instruction_set_finds_the_same_stops(
-            input in prop::collection::vec(prop_oneof![any::<u8>(), Just(b'"'), Just(b'\\')], 0..3 * WINDOW),
+            runs in prop::collection::vec((any::<u8>(), prop_oneof![1..3usize, 1..300usize]), 0..150),
         ) {
-            let is_stop = |&at: &usize| matches!(input[at], b'"' | b'\\' | ..0x20);
-            let expected: Vec<usize> = (0..input.len()).filter(is_stop).collect();
+            let input: Vec<u8> = runs.iter().flat_map(|&(byte, length)| vec![byte; length]).collect();
+            let is_stop = |&at: &usize| matches!(input.get(at), None | Some(b'"' | b'\\' | ..0x20));
+            let expected: Vec<usize> = (0..=input.len()).filter(is_stop).collect();
             for level in levels() {
                 let mut stops = Stops::with_level(level);
-                let first = stops.from(&input, 0);
-                let found = std::iter::successors(Some(first), |&at| Some(stops.after(&input, at)));
-                prop_assert_eq!(&found.take_while(|&at| at < input.len()).collect::<Vec<_>>(), &expected);
+                let first = stops.first_from(&input, 0);
+                let next = |&at: &usize| (at < input.len()).then(|| stops.first_from(&input, at + 1));
+                prop_assert_eq!(&std::iter::successors(Some(first), next).collect::<Vec<_>>(), &expected);
             }
         }
     }

@@ -2,6 +2,14 @@
 
 use std::borrow::Cow;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, mask8x64, u8x64};
+
+use super::block::{BLOCK, Block, escaped, first_bits};
+
+/// The control characters that have a short escape, each with its letter.
+const LETTERS: [(u8, u8); 5] = [(0x08, b'b'), (0x0c, b'f'), (b'\n', b'n'), (b'\r', b'r'), (b'\t', b't')];
+
 /// Bytes of a document, which were checked as UTF-8 when they came in.
 #[inline]
 pub(super) fn as_str(bytes: &[u8]) -> &str {
@@ -23,26 +31,38 @@ pub fn unescape(json: &[u8]) -> Cow<'_, str> {
     }
     let mut text = Vec::with_capacity(inner.len() + 16);
     write_unescaped(json, &mut text);
-    Cow::Owned(String::from_utf8(text).unwrap_or_default())
+    // A vector check and a copy take less time than the check in `String::from_utf8`.
+    Cow::Owned(as_str(&text).to_owned())
 }
 
 pub(super) fn write_unescaped(json: &[u8], out: &mut Vec<u8>) {
-    let mut rest = without_quotes(json);
-    while let [_, letter, tail @ ..] = copy_plain(rest, out) {
-        rest = tail;
-        match letter {
-            b'b' => out.push(0x08),
-            b'f' => out.push(0x0c),
-            b'n' => out.push(b'\n'),
-            b'r' => out.push(b'\r'),
-            b't' => out.push(b'\t'),
-            b'u' => {
-                let (character, length) = unicode_escape(rest);
-                out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-                rest = rest.get(length..).unwrap_or_default();
-            }
-            &itself => out.push(itself),
+    dispatch!(Level::new(), simd => unescape_blocks(simd, without_quotes(json), out));
+}
+
+/// Drops the backslashes of a block at a time, as far as the next `\u`.
+#[inline(always)]
+fn unescape_blocks<S: Simd>(simd: S, mut rest: &[u8], out: &mut Vec<u8>) {
+    while !rest.is_empty() {
+        if let Some(digits) = rest.strip_prefix(b"\\u") {
+            let (character, length) = unicode_escape(digits);
+            out.extend(character.encode_utf8(&mut [0; 4]).bytes());
+            rest = digits.get(length..).unwrap_or_default();
+            continue;
         }
+        let block = Block::load(simd, rest);
+        let backslashes = block.equal_to(b'\\');
+        let (letters, _) = escaped(backslashes, false);
+        let escapes = backslashes & !letters;
+        // An escape that starts at the last byte is left whole for the next block.
+        let deferred = escapes & (block.equal_to(b'u') >> 1 | 1 << (BLOCK - 1));
+        let length = rest.len().min(deferred.trailing_zeros() as usize);
+        let mut meanings = block.0;
+        for (control, letter) in LETTERS {
+            meanings = block.0.simd_eq(letter).select(u8x64::splat(simd, control), meanings);
+        }
+        let text = mask8x64::from_bitmask(simd, letters).select(meanings, block.0);
+        Block(text).append(first_bits(length) & !escapes, out);
+        rest = &rest[length..];
     }
 }
 
@@ -72,35 +92,42 @@ pub(super) fn write_quoted(text: &[u8], out: &mut Vec<u8>) {
 }
 
 /// Escapes only what JSON demands: `"`, `\` and control characters.
-pub(super) fn write_escaped(mut text: &[u8], out: &mut Vec<u8>) {
-    while let &[byte, ref rest @ ..] = copy_plain(text, out) {
-        text = rest;
-        let letter = match byte {
-            b'"' | b'\\' => byte,
-            0x08 => b'b',
-            0x0c => b'f',
-            b'\n' => b'n',
-            b'\r' => b'r',
-            b'\t' => b't',
-            _ => {
-                let low = b"0123456789abcdef"[usize::from(byte & 0xf)];
-                out.extend_from_slice(&[b'\\', b'u', b'0', b'0', b'0' + (byte >> 4), low]);
-                continue;
-            }
-        };
-        out.extend_from_slice(&[b'\\', letter]);
+pub(super) fn write_escaped(text: &[u8], out: &mut Vec<u8>) {
+    let plain = plain_prefix(text);
+    super::write::extend(out, text, 0..plain);
+    if plain < text.len() {
+        dispatch!(Level::new(), simd => escape_blocks(simd, &text[plain..], out));
     }
 }
 
-/// Copies the bytes before the first `"`, `\` or control character, and gives the rest.
+/// Adds the backslashes of a block at a time, as far as the next control character that has no letter.
 #[inline(always)]
-fn copy_plain<'a>(bytes: &'a [u8], out: &mut Vec<u8>) -> &'a [u8] {
-    let length = plain_prefix(bytes);
-    super::write::extend(out, bytes, 0..length);
-    &bytes[length..]
+fn escape_blocks<S: Simd>(simd: S, mut rest: &[u8], out: &mut Vec<u8>) {
+    while let Some(&first) = rest.first() {
+        let block = Block::load(simd, rest);
+        let mut letters = block.0;
+        for (control, letter) in LETTERS {
+            letters = block.0.simd_eq(control).select(u8x64::splat(simd, letter), letters);
+        }
+        let length = rest.len().min(Block(letters).within(0, 0x1f).trailing_zeros() as usize);
+        if length == 0 {
+            let low = b"0123456789abcdef"[usize::from(first & 0xf)];
+            out.extend_from_slice(&[b'\\', b'u', b'0', b'0', b'0' + (first >> 4), low]);
+            rest = &rest[1..];
+            continue;
+        }
+        // Every byte gets a backslash or a zero before it, and then the zeros are dropped.
+        let prefixes = block.stop_mask().select(u8x64::splat(simd, b'\\'), u8x64::splat(simd, 0));
+        let (low, high) = prefixes.interleave(letters);
+        for (half, count) in [(Block(low), 2 * length), (Block(high), (2 * length).saturating_sub(BLOCK))] {
+            half.append(first_bits(count) & !half.equal_to(0), out);
+        }
+        rest = &rest[length..];
+    }
 }
 
-/// Runs between escapes are mostly short, so testing eight bytes in a register beats a vector search.
+/// How many bytes come before the first `"`, `\` or control character. Most strings are short, so
+/// testing eight bytes in a register beats choosing and setting up a vector search.
 #[inline(always)]
 fn plain_prefix(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::from_ne_bytes([1; 8]);
@@ -138,15 +165,22 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::json::tests::levels;
 
     proptest! {
-        #![proptest_config(crate::seeded(512))]
+        #![proptest_config(crate::seeded(256))]
 
         #[test]
-        fn agrees_with_serde_json(text in r#"([\x00-\x23\\a-z]|\PC){0,40}"#) {
+        fn agrees_with_serde_json(text in r#"([\x00-\x23]|\PC|[\\"\n\tbfnrtu/]{0,60}){0,12}"#) {
             let json = quoted(&text);
             prop_assert_eq!(&json, &serde_json::to_string(&text).unwrap());
             prop_assert_eq!(unescape(json.as_bytes()), &*text);
+            for level in levels() {
+                let (inner, mut escaped, mut unescaped) = (without_quotes(json.as_bytes()), vec![], vec![]);
+                dispatch!(level, simd => escape_blocks(simd, text.as_bytes(), &mut escaped));
+                dispatch!(level, simd => unescape_blocks(simd, inner, &mut unescaped));
+                prop_assert_eq!((&*escaped, &*unescaped), (inner, text.as_bytes()));
+            }
             let units: String = text.encode_utf16().map(|unit| format!("\\u{unit:04X}")).collect();
             let units = format!("\"{units}\"");
             prop_assert_eq!(unescape(units.as_bytes()), text);

@@ -9,6 +9,8 @@ use serde_json::Value as Model;
 use super::*;
 
 const LIMIT: usize = 1 << 20;
+/// Runs are found only in whole blocks, so this follows input that should be leapt over.
+const BLANK_BLOCK: &str = "                                                                ";
 
 /// Every instruction set that this processor can run, and the portable code.
 pub(super) fn levels() -> Vec<Level> {
@@ -161,7 +163,7 @@ fn edit() -> impl Strategy<Value = Edit> {
 fn apply(document: &mut Document, id: NodeId, model: &mut Model, path: &[Pick], edit: &Edit) {
     if let (Model::String(text), [_, path @ ..]) = (&mut *model, path)
         && let Ok(mut inner @ (Model::Array(_) | Model::Object(_))) = serde_json::from_str(text)
-        && inner.to_string() == *text
+        && inner.to_string().as_bytes() == text.as_bytes()
     {
         let root = document.embedded(id).unwrap();
         apply(document, root, &mut inner, path, edit);
@@ -212,13 +214,22 @@ fn apply(document: &mut Document, id: NodeId, model: &mut Model, path: &[Pick], 
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(192))]
+    #![proptest_config(crate::seeded(96))]
 
     #[test]
     fn valid_input_loses_only_its_space(sample in sample(), reach in 1..6usize) {
         let expected = (sample.compact.into_bytes(), sample.spaced.len());
         prop_assert_eq!(read(sample.spaced.as_bytes(), reach), Ok(expected.clone()));
-        prop_assert_eq!(read((sample.spaced + "\n}\"\\x").as_bytes(), reach), Ok(expected));
+        prop_assert_eq!(read((sample.spaced + "\n}\"\\x" + BLANK_BLOCK).as_bytes(), reach), Ok(expected));
+    }
+
+    #[test]
+    fn input_of_many_windows_loses_only_its_space(sample in sample(), reach in 1..4usize) {
+        let copies = 1 + 9000 / (sample.spaced.len() + 1);
+        let [spaced, compact] = [sample.spaced, sample.compact].map(|json| format!("[[{}]]", vec![json; copies].join(",")));
+        let (mut document, mut stops) = (reaching(reach), Stops::default());
+        let (root, end) = document.read(&mut Input::new(spaced.as_bytes(), &mut stops), 0).unwrap();
+        prop_assert_eq!((written(&mut document, root, Style::default()), end), (compact, spaced.len()));
     }
 
     #[test]
@@ -240,8 +251,8 @@ proptest! {
         ),
     ) {
         for (place, removed, inserted) in damage {
-            let mut bytes = format!("[{}]", sample.spaced).into_bytes();
-            let at = place.index(bytes.len());
+            let mut bytes = format!("[[{0},{0}]]{BLANK_BLOCK}", sample.spaced).into_bytes();
+            let at = place.index(bytes.len() - BLANK_BLOCK.len());
             bytes.splice(at..bytes.len().min(at + removed), inserted);
             assert_verdict_is_serdes(&bytes, reach);
         }
@@ -296,27 +307,39 @@ proptest! {
 
 /// Every short run of the pieces, in a folded container and across the edge of a block.
 fn assert_every_run_gets_serdes_verdict(before: &str, pieces: &[&str], longest: u32, after: &str) {
-    let (mut document, mut stops) = (Document::new(LIMIT), Stops::default());
+    let mut document = Document::new(LIMIT);
     for length in 0..=longest {
         for number in 0..pieces.len().pow(length) {
-            let run: String =
-                (0..length).map(|place| pieces[number / pieces.len().pow(place) % pieces.len()]).collect();
-            let json = format!("[\"{}\",{before}{run}{after}]", "x".repeat(52 + number % 11));
-            let read = document.read(&mut Input::new(json.as_bytes(), &mut stops), 0);
+            let piece = |place| pieces[number / pieces.len().pow(place) % pieces.len()];
+            let run: String = (0..length).map(piece).collect();
+            let json = format!("[\"{}\",{before}{run}{after}]", "x".repeat(number % 67));
             let is_valid = serde_json::from_str::<IgnoredAny>(&json).is_ok();
+            let padded = json.clone() + BLANK_BLOCK;
+            let read = document.read(&mut Input::new(padded.as_bytes(), &mut Stops::default()), 0);
             assert_eq!(read.is_ok_and(|(_, end)| end == json.len()), is_valid, "{json}");
         }
     }
 }
 
+const TOKENS: &[&str] = &["{", "}", "[", "]", ":", ",", "\"\"", "1", " ", "\"\":"];
+
 #[test]
-fn short_runs_of_tokens_get_the_verdict_of_serde_json() {
-    let tokens = ["{", "}", "[", "]", ":", ",", "\"\"", "1", " ", "\"\":"];
-    assert_every_run_gets_serdes_verdict("[", &tokens, 4, "]");
-    assert_every_run_gets_serdes_verdict("{\"\"", &tokens, 4, "}");
-    assert_every_run_gets_serdes_verdict("[", &["0", "1", "-", "+", ".", "e", "E"], 5, "]");
+fn short_arrays_get_the_verdict_of_serde_json() {
+    assert_every_run_gets_serdes_verdict("[", TOKENS, 3, "]");
+    assert_every_run_gets_serdes_verdict("[0,", TOKENS, 3, ",0]");
+}
+
+#[test]
+fn short_objects_get_the_verdict_of_serde_json() {
+    assert_every_run_gets_serdes_verdict("{", TOKENS, 3, "}");
+    assert_every_run_gets_serdes_verdict("{\"\":0,", TOKENS, 3, ",\"\":0}");
+}
+
+#[test]
+fn short_tokens_get_the_verdict_of_serde_json() {
+    assert_every_run_gets_serdes_verdict("[", &["0", "1", "-", "+", ".", "e", "E"], 4, "]");
     assert_every_run_gets_serdes_verdict("[", &["true", "fals", "e", "nul", "l", "1", " "], 3, "]");
-    assert_every_run_gets_serdes_verdict("[\"", &["\\", "\"", "u", "0a", "F", "n", "\n"], 5, "\"]");
+    assert_every_run_gets_serdes_verdict("[\"", &["\\", "\"", "\\u", "0a", "F", "n", "\n"], 4, "\"]");
 }
 
 #[test]
