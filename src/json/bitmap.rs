@@ -74,6 +74,12 @@ impl Bitmap {
         self.0[position / BLOCK % Self::WORDS] >> (position % BLOCK) & 1 == 1
     }
 
+    /// About how many positions are set, judging by a sample of the words.
+    #[inline(always)]
+    pub fn rough_count(&self) -> u32 {
+        8 * self.0.iter().step_by(8).map(|word| word.count_ones()).sum::<u32>()
+    }
+
     /// Clears and visits each position. One is taken from each word in turn, since a loop over the
     /// bits of a word would mispredict at every word's end.
     #[inline(always)]
@@ -150,6 +156,11 @@ impl Positions {
     #[inline(always)]
     pub fn set<S: Simd>(&mut self, simd: S, bitmap: Bitmap) {
         (self.occupied, self.bitmap) = (bitmap.occupied(simd), bitmap);
+    }
+
+    #[inline(always)]
+    pub fn bitmap(&self) -> Bitmap {
+        self.bitmap
     }
 
     #[inline(always)]

@@ -165,7 +165,10 @@ impl Document {
     /// Opens every container at or under the node.
     pub fn open_all(&mut self, id: NodeId) {
         for position in 0..self.open(id).len() {
-            self.open_all(self.children(id)[position]);
+            let child = self.children(id)[position];
+            if self.kind(child).is_container() {
+                self.open_all(child);
+            }
         }
     }
 

@@ -1,9 +1,10 @@
 //! Writes a node for people: indented, with sorted keys, or in colour, as jq does.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use super::document::Document;
-use super::node::{Kind, NodeId};
+use super::node::{Kind, Node, NodeId};
 use super::write::extend;
 
 /// How JSON is laid out. Tokens keep their bytes in every style.
@@ -19,6 +20,7 @@ pub struct Style {
 
 /// jq's palette, as the parameters of a graphic rendition sequence.
 const KEY_COLOR: &str = "34;1";
+const NO_COLOR: &str = "0";
 
 fn color_of(kind: Kind) -> &'static str {
     match kind {
@@ -64,13 +66,18 @@ impl Printer<'_> {
         match self.document.kind(id) {
             Kind::Object => self.container(id, *b"{}", depth),
             Kind::Array => self.container(id, *b"[]", depth),
-            kind => self.painted(color_of(kind), |printer| match printer.document.unedited(id) {
-                Some(value) => {
-                    extend(printer.out, &printer.document.text, value.text.range());
-                    printer.out.len() <= printer.ceiling
-                }
-                None => printer.document.write(id, printer.out, printer.ceiling),
-            }),
+            kind => {
+                self.paint(color_of(kind));
+                let fits = match self.document.unedited(id) {
+                    Some(value) => {
+                        extend(self.out, &self.document.text, value.text.range());
+                        self.out.len() <= self.ceiling
+                    }
+                    None => self.document.write(id, self.out, self.ceiling),
+                };
+                self.paint(NO_COLOR);
+                fits
+            }
         }
     }
 
@@ -80,7 +87,7 @@ impl Printer<'_> {
         if is_sorted {
             self.order.extend(children.iter().map(|&member| (name_prefix(document, member), member)));
             self.order[start..]
-                .sort_by(|a, b| a.0.cmp(&b.0).then_with(|| name(document, a.1).cmp(&name(document, b.1))));
+                .sort_by(|a, b| if a.0 == b.0 { compare_names(document, a.1, b.1) } else { a.0.cmp(&b.0) });
         }
         self.punctuation(open);
         for (position, &child) in children.iter().enumerate() {
@@ -90,9 +97,9 @@ impl Printer<'_> {
             }
             self.new_line(depth + 1);
             if open == b'{' {
-                self.painted(KEY_COLOR, |printer| {
-                    extend(printer.out, &document.text, document.node(child).key.range())
-                });
+                self.paint(KEY_COLOR);
+                extend(self.out, &document.text, document.node(child).key.range());
+                self.paint(NO_COLOR);
                 self.punctuation(b':');
                 if self.style.pretty {
                     self.out.push(b' ');
@@ -122,22 +129,19 @@ impl Printer<'_> {
 
     #[inline(always)]
     fn punctuation(&mut self, byte: u8) {
-        self.painted(color_of(Kind::Object), |printer| printer.out.push(byte));
+        self.paint(color_of(Kind::Object));
+        self.out.push(byte);
+        self.paint(NO_COLOR);
     }
 
     #[inline(always)]
-    fn painted<T>(&mut self, color: &str, write: impl FnOnce(&mut Self) -> T) -> T {
+    fn paint(&mut self, color: &str) {
         if self.style.color {
             self.set_color(color);
         }
-        let result = write(self);
-        if self.style.color {
-            self.set_color("0");
-        }
-        result
     }
 
-    #[inline(never)]
+    #[cold]
     fn set_color(&mut self, color: &str) {
         self.out.extend(["\x1b[", color, "m"].into_iter().flat_map(str::bytes));
     }
@@ -152,11 +156,22 @@ fn name(document: &Document, member: NodeId) -> Cow<'_, [u8]> {
     }
 }
 
+#[inline(never)]
+fn compare_names(document: &Document, first: NodeId, second: NodeId) -> Ordering {
+    name(document, first).cmp(&name(document, second))
+}
+
 /// The first eight bytes of a name as a number, which settles most comparisons.
 fn name_prefix(document: &Document, member: NodeId) -> u64 {
-    let name = name(document, member);
-    match name.first_chunk() {
-        Some(&chunk) => u64::from_be_bytes(chunk),
-        None => name.iter().zip((0..8).rev()).map(|(&byte, place)| u64::from(byte) << (8 * place)).sum(),
+    let Node { key, key_is_escaped, .. } = *document.node(member);
+    match document.text[key.range().start + 1..].first_chunk() {
+        Some(&chunk) if !key_is_escaped => {
+            u64::from_be_bytes(chunk) & !u64::MAX.unbounded_shr(8 * (key.len() - 2).min(8) as u32)
+        }
+        _ => {
+            let mut prefix = [0; 8];
+            prefix.iter_mut().zip(&*name(document, member)).for_each(|(place, &byte)| *place = byte);
+            u64::from_be_bytes(prefix)
+        }
     }
 }

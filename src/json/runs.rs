@@ -12,6 +12,9 @@ use super::bitmap::{Bitmap, Positions};
 use super::block::{BLOCK, Block, first_bits};
 use super::token;
 
+/// Past this many numbers and words in a window, bitmaps check them faster than one by one.
+const MANY_SCALARS: u32 = 128;
+
 /// The runs in one window of the input. Positions count from its start.
 #[derive(Debug, Default)]
 pub(super) struct Runs {
@@ -94,16 +97,75 @@ impl Runs {
         self.inside = inside;
 
         let mut scalars = after_gap & !(inside | punctuation | spaces);
-        scalars.drain(
-            simd,
+        if scalars.rough_count() > MANY_SCALARS {
+            self.check_decimals(simd, text, &after_gap, &delimiters, &mut scalars);
+        }
+        self.check_scalars(simd, text, &mut scalars);
+    }
+
+    /// Breaks runs at each flaw or exponent in a number, and takes all numbers out of `scalars`.
+    /// It is a function of its own so that the windows that do without it keep more in registers.
+    #[inline(never)]
+    fn check_decimals<S: Simd>(
+        &mut self,
+        simd: S,
+        text: &[u8],
+        after_gap: &Bitmap,
+        delimiters: &Bitmap,
+        scalars: &mut Bitmap,
+    ) {
+        simd.vectorize(
             #[inline(always)]
-            |start| {
-                let is_delimited = |end| matches!(text.get(end), Some(b',' | b']' | b'}'));
-                if !token::scalar(text, start).is_ok_and(|(_, end)| is_delimited(end)) {
-                    self.members.breaks.insert(start);
-                    self.elements.breaks.insert(start);
+            || {
+                let (numeric, flaws) = decimals(simd, text, !self.inside, *after_gap, *delimiters);
+                *scalars = *scalars & !numeric;
+                for Children { ends, breaks } in [&mut self.members, &mut self.elements] {
+                    ends.set(simd, ends.bitmap() & !flaws);
+                    breaks.set(simd, breaks.bitmap() | flaws);
                 }
             },
         );
     }
+
+    /// Breaks runs at each number or word that is misspelt, or has no delimiter right after it.
+    #[inline(always)]
+    fn check_scalars<S: Simd>(&mut self, simd: S, text: &[u8], starts: &mut Bitmap) {
+        starts.drain(simd, |start| {
+            let is_delimited = |end| matches!(text.get(end), Some(b',' | b']' | b'}'));
+            if !token::scalar(text, start).is_ok_and(|(_, end)| is_delimited(end)) {
+                self.members.breaks.insert(start);
+                self.elements.breaks.insert(start);
+            }
+        });
+    }
+}
+
+/// The bytes that numbers with no exponent are made of, and the places where they do not make one.
+#[inline(always)]
+fn decimals<S: Simd>(
+    simd: S,
+    text: &[u8],
+    outside: Bitmap,
+    after_gap: Bitmap,
+    delimiters: Bitmap,
+) -> (Bitmap, Bitmap) {
+    let [mut digits, mut zeros, mut signs, mut points] = [Bitmap::default(); 4];
+    for (index, block) in (0..Bitmap::WORDS).zip(text.as_chunks::<BLOCK>().0) {
+        let block = Block::load(simd, block);
+        digits.0[index] = block.within(b'0', b'9');
+        zeros.0[index] = block.equal_to(b'0');
+        signs.0[index] = block.equal_to(b'-');
+        points.0[index] = block.equal_to(b'.');
+    }
+    let [digits, zeros, signs, points] =
+        [digits & outside, zeros & outside, signs & outside, points & outside];
+    let [after_digit, after_sign, after_point] = [digits.next(simd), signs.next(simd), points.next(simd)];
+    let after_leading_zero = (zeros & (after_gap | after_sign)).next(simd);
+    let after_fraction = after_point.plus(simd, digits);
+    let flaws = (signs & !after_gap)
+        | ((after_sign | after_point) & !digits)
+        | (after_leading_zero & digits)
+        | (points & (after_fraction | !after_digit))
+        | (after_digit & !(digits | points | delimiters));
+    (digits | signs | points, flaws)
 }

@@ -121,6 +121,7 @@ impl<'a> Scanner<'a> {
         Ok(end)
     }
 
+    #[inline(always)]
     fn indexed_container(&mut self, kind: Kind, at: usize, id: NodeId, depth: usize) -> End {
         let first_child = self.index.pending.len();
         let end = self.container::<true>(kind, at, id, depth)?;
@@ -216,6 +217,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn drop_space(&mut self, start: usize) -> usize {
         let mut end = start;

@@ -343,6 +343,12 @@ fn short_tokens_get_the_verdict_of_serde_json() {
 }
 
 #[test]
+fn a_number_among_many_gets_the_verdict_of_serde_json() {
+    let many = format!("[{}", "1,".repeat(200));
+    assert_every_run_gets_serdes_verdict(&many, &["0", "1", "1.", "-", ".", "e", " ", "\"\""], 4, ",0]");
+}
+
+#[test]
 fn nesting_stops_at_the_limit() {
     let nest = |depth| "[".repeat(depth) + &"]".repeat(depth);
     assert!(read(nest(MAX_DEPTH).as_bytes(), 1).is_ok());
