@@ -97,6 +97,15 @@ impl Builder {
         self.enclosed(b"\"", b'"', |out| fill(&mut StringBuilder(out)))
     }
 
+    /// Adds the text that `fill` pushes: as a string, or else as the number that it spells.
+    pub fn token<T>(&mut self, is_string: bool, fill: impl FnOnce(&mut StringBuilder<'_>) -> T) -> T {
+        if is_string {
+            return self.text(fill);
+        }
+        self.begin(0);
+        fill(&mut StringBuilder(self))
+    }
+
     pub fn array<T>(&mut self, fill: impl FnOnce(&mut Self) -> T) -> T {
         self.enclosed(b"[", b']', fill)
     }

@@ -22,12 +22,7 @@ impl Constants {
         Value { kind: literal.kind(), text: Span::new(start, self.text.len()) }
     }
 
-    pub fn json(&self, value: Value) -> &[u8] {
-        &self.text[value.text.range()]
-    }
-
-    /// The value converted to text.
-    pub fn text(&self, value: Value) -> std::borrow::Cow<'_, str> {
-        super::document::text_of(self.json(value))
+    pub fn json(&self, value: Value) -> &str {
+        super::string::as_str(&self.text[value.text.range()])
     }
 }

@@ -264,6 +264,10 @@ impl Document {
         &self.text[value.text.range()]
     }
 
+    pub fn json_text(&self, value: Value) -> &str {
+        string::as_str(self.json(value))
+    }
+
     /// The value converted to text.
     pub fn text(&self, value: Value) -> Cow<'_, str> {
         text_of(self.json(value))

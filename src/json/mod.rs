@@ -26,7 +26,7 @@ pub use diff::{Change, differences};
 pub use document::{Breach, Document, Mark};
 pub use embedded::{Encoding, decode_base64};
 pub use node::{Kind, NodeId, Value};
-pub use number::{Number, plain_decimal, round_decimal};
+pub use number::{Number, round_decimal};
 pub use pretty::Style;
 pub use scan::Input;
 pub use stops::Stops;
@@ -56,6 +56,15 @@ impl Literal {
 
     pub fn kind(&self) -> Kind {
         Kind::of(self.0.as_bytes())
+    }
+
+    /// The members of an object with their names, or the elements of an array with empty ones.
+    pub fn children(&self) -> Vec<(String, Self)> {
+        let mut document = Document::new(Document::MAX_LIMIT);
+        let Some(root) = document.parse(self.0.as_bytes()) else { return Vec::new() };
+        let child =
+            |&id| Some((document.name(id).into(), Self(document.json_text(document.unedited(id)?).into())));
+        document.children(root).iter().filter_map(child).collect()
     }
 
     /// The value converted to text.

@@ -99,7 +99,7 @@ impl Value {
 }
 
 /// A place in a document's tree. It keeps its meaning while the tree is edited around it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(super) u32);
 
 impl NodeId {

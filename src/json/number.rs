@@ -23,6 +23,17 @@ impl Number {
         }
     }
 
+    /// The value of a JSON number, if it is finite.
+    #[inline]
+    pub fn from_json(json: &[u8]) -> Option<Self> {
+        if json.len() <= 18 && json.iter().all(u8::is_ascii_digit) {
+            return Some(Self::Integer(
+                json.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0')).into(),
+            ));
+        }
+        Self::parse(super::string::as_str(json))
+    }
+
     pub fn float(float: f64) -> Option<Self> {
         float.is_finite().then_some(Self::Float(float))
     }

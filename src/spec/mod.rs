@@ -53,9 +53,12 @@ pub enum TemplateType {
     Json,
 }
 
+/// The notation that a spec is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
+    /// JSON, as the broker takes it.
     Json,
+    /// YAML 1.2.
     Yaml,
 }
 
