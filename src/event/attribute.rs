@@ -1,0 +1,171 @@
+//! Attributes: how they are named, and which values each takes.
+
+use super::Event;
+use crate::calendar;
+use crate::json::{Document, Kind, NodeId, Number, Value};
+
+/// Why an attribute was left as it was.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AttributeError {
+    #[error("the attribute is read-only")]
+    ReadOnly,
+    #[error("an event cannot do without the attribute")]
+    Required,
+    #[error("the attribute takes {0}")]
+    Takes(&'static str),
+}
+
+/// The name of an attribute, and the rules that come with it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attribute {
+    name: String,
+    class: Class,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Class {
+    Required,
+    Optional,
+    Time,
+    Version,
+    ContentType,
+    Extension,
+    /// A name that CloudEvents forbids, but that producers send all the same. Its letter case matters.
+    Irregular,
+}
+
+impl Attribute {
+    pub fn new(name: &str) -> Self {
+        if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            return Self { name: name.to_owned(), class: Class::Irregular };
+        }
+        let name = name.to_ascii_lowercase();
+        let class = match name.as_str() {
+            "id" | "source" | "type" => Class::Required,
+            "subject" | "dataschema" => Class::Optional,
+            "time" => Class::Time,
+            "specversion" => Class::Version,
+            "datacontenttype" => Class::ContentType,
+            _ => Class::Extension,
+        };
+        Self { name, class }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn is_irregular(&self) -> bool {
+        self.class == Class::Irregular
+    }
+
+    /// Whether Vanus reads it as `""` when it is absent.
+    pub fn defaults_to_empty(&self) -> bool {
+        matches!(self.class, Class::Optional | Class::ContentType)
+    }
+
+    /// Whether it is `subject`, `dataschema` or `time`, for which Vanus always has a place.
+    pub fn is_optional(&self) -> bool {
+        matches!(self.class, Class::Optional | Class::Time)
+    }
+
+    pub fn check_writable(&self) -> Result<(), AttributeError> {
+        match self.class {
+            Class::Version | Class::ContentType | Class::Irregular => Err(AttributeError::ReadOnly),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_removable(&self) -> Result<(), AttributeError> {
+        match self.class {
+            Class::Required | Class::Version => Err(AttributeError::Required),
+            Class::ContentType => Err(AttributeError::ReadOnly),
+            _ => Ok(()),
+        }
+    }
+
+    /// The value as the attribute would hold it, or `None` if writing it removes the attribute.
+    pub fn accept(&self, document: &mut Document, value: Value) -> Result<Option<Value>, AttributeError> {
+        self.check_writable()?;
+        let is_string = value.kind() == Kind::String;
+        let (is_valid, wanted) = match self.class {
+            Class::Optional if value.is_empty_string() => return Ok(None),
+            Class::Optional => (is_string, "a string"),
+            Class::Required => (is_string && !value.is_empty_string(), "a string that is not empty"),
+            Class::Time => {
+                (is_string && calendar::parse_rfc3339(&document.text(value)).is_ok(), "an RFC 3339 time")
+            }
+            _ if value.kind() == Kind::Number => {
+                let integer =
+                    document.text(value).parse::<i32>().map_err(|_| AttributeError::Takes(EXTENSION))?;
+                return Ok(Some(document.build(|_, out| out.number(Number::Integer(integer.into())))));
+            }
+            _ => (is_string || value.kind() == Kind::Boolean, EXTENSION),
+        };
+        if is_valid { Ok(Some(value)) } else { Err(AttributeError::Takes(wanted)) }
+    }
+}
+
+const EXTENSION: &str = "a string, a boolean or a 32-bit integer";
+
+/// Regular names hold only letters and digits, and only they ignore letter case.
+#[inline]
+fn is_attribute(document: &Document, member: NodeId, name: &str) -> bool {
+    document.name_passes(member, name.len(), |found| {
+        found == name.as_bytes()
+            || found.eq_ignore_ascii_case(name.as_bytes()) && found.iter().all(u8::is_ascii_alphanumeric)
+    })
+}
+
+impl Event {
+    /// The attribute's value, unless it is missing or null.
+    pub fn attribute(&mut self, name: &str) -> Option<Value> {
+        self.document.open(self.root);
+        self.peek_attribute(name)
+    }
+
+    /// As [`Event::attribute`], for an event that has not been edited since it was admitted.
+    pub fn peek_attribute(&self, name: &str) -> Option<Value> {
+        self.document.unedited(self.find_attribute(name)?).filter(|value| value.kind() != Kind::Null)
+    }
+
+    pub(super) fn find_attribute(&self, name: &str) -> Option<NodeId> {
+        self.document
+            .children(self.root)
+            .iter()
+            .rev()
+            .copied()
+            .find(|&id| is_attribute(&self.document, id, name))
+    }
+
+    pub fn set_attribute(&mut self, attribute: &Attribute, value: Value) -> Result<(), AttributeError> {
+        let accepted = attribute.accept(&mut self.document, value)?;
+        self.assign(&attribute.name, accepted);
+        Ok(())
+    }
+
+    /// Says whether there was one to remove.
+    pub fn remove_attribute(&mut self, attribute: &Attribute) -> Result<bool, AttributeError> {
+        attribute.check_removable()?;
+        Ok(self.assign(&attribute.name, None))
+    }
+
+    /// Sets or removes each member that spells the name, and says whether there was one.
+    pub(super) fn assign(&mut self, name: &str, value: Option<Value>) -> bool {
+        let mut is_new = true;
+        for position in 0..self.document.open(self.root).len() {
+            let member = self.document.children(self.root)[position];
+            if is_attribute(&self.document, member, name) {
+                is_new = false;
+                match value {
+                    Some(value) => self.document.set(member, value),
+                    None => self.document.remove(member),
+                }
+            }
+        }
+        if let Some(value) = value.filter(|_| is_new) {
+            self.document.append(self.root, Some(name), value);
+        }
+        !is_new
+    }
+}
