@@ -1,0 +1,127 @@
+//! JSONPath (RFC 9535) over an event: parsing a path, and finding or making the places that it names.
+
+mod nearest;
+mod overlap;
+mod parse;
+mod put;
+mod query;
+mod select;
+mod stand_in;
+
+use std::fmt;
+
+pub use nearest::Nearest;
+pub use parse::PathError;
+pub use put::put;
+pub use select::{Obstacle, Purpose, Search, get};
+
+use crate::event::Attribute;
+use crate::json::printable;
+
+/// The last index up to which a write pads an array with nulls.
+pub const MAX_PADDED_INDEX: i64 = 65_535;
+
+#[derive(Clone, Debug)]
+pub struct Path {
+    pub root: Root,
+    pub segments: Vec<Segment>,
+    /// Whether it ends in `?`, by which its author says that it need not match.
+    pub is_optional: bool,
+    /// How many segments there are up to the last that can match several places.
+    branching: usize,
+    text: String,
+}
+
+/// Where a path's segments start.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Root {
+    /// `$.data` or `@`: the payload, or what a block has put in its stead.
+    Data,
+    /// One attribute.
+    Attribute(Attribute),
+    /// The whole event, as in `$..id`.
+    Event,
+}
+
+#[derive(Clone, Debug)]
+pub struct Segment {
+    /// Whether it starts with `..`, and so applies at every depth.
+    pub descends: bool,
+    pub selectors: Vec<Selector>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Selector {
+    Name(String),
+    Index(i64),
+    Wildcard,
+    /// A slice or a filter.
+    Query(query::Query),
+}
+
+impl Segment {
+    pub fn child(selector: Selector) -> Self {
+        Self { descends: false, selectors: vec![selector] }
+    }
+
+    /// The name or index, if the segment is no more than that.
+    #[inline]
+    pub fn singular(&self) -> Option<&Selector> {
+        match self.selectors.as_slice() {
+            [only @ (Selector::Name(_) | Selector::Index(_))] if !self.descends => Some(only),
+            _ => None,
+        }
+    }
+}
+
+impl Path {
+    fn new(root: Root, segments: Vec<Segment>, is_optional: bool, text: &str) -> Self {
+        let branching =
+            segments.iter().rposition(|segment| segment.singular().is_none()).map_or(0, |last| last + 1);
+        Self { root, segments, is_optional, branching, text: text.to_owned() }
+    }
+
+    /// Whether it names one place at most.
+    #[inline]
+    pub fn is_singular(&self) -> bool {
+        self.branching == 0
+    }
+
+    pub fn descends(&self) -> bool {
+        self.segments.iter().any(|segment| segment.descends)
+    }
+
+    /// Whether having no match is nothing out of the ordinary.
+    pub fn may_miss(&self) -> bool {
+        self.is_optional || self.descends()
+    }
+
+    pub fn is_whole_payload(&self) -> bool {
+        self.root == Root::Data && self.segments.is_empty()
+    }
+
+    pub fn attribute(&self) -> Option<&Attribute> {
+        match &self.root {
+            Root::Attribute(attribute) => Some(attribute),
+            _ => None,
+        }
+    }
+
+    /// Advice for a path that starts from the event where the payload was meant.
+    pub fn payload_hint(&self) -> String {
+        format!("for the payload, write `$.data{}`", self.to_string().trim_start_matches('$'))
+    }
+
+    /// The segments that a write must match, and the names and indexes after them, which it may create.
+    #[inline]
+    pub fn split_for_writing(&self) -> (&[Segment], &[Segment]) {
+        self.segments.split_at(self.branching)
+    }
+}
+
+/// The path as it was written.
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&printable(&self.text))
+    }
+}

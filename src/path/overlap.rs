@@ -1,0 +1,58 @@
+//! How two paths relate in any event, judged from the paths alone.
+
+use super::{Path, Root, Segment, Selector};
+
+impl Path {
+    /// This path as seen from the event, when it is written inside a block that works on `frame`.
+    pub fn within(&self, frame: &[Segment]) -> Self {
+        let outer = if self.root == Root::Data { frame } else { &[] };
+        Self::new(self.root.clone(), [outer, &self.segments].concat(), self.is_optional, &self.text)
+    }
+
+    /// The way to what a block on this path works on: each match, or each element of one.
+    pub fn frame_inside(&self, takes_elements: bool) -> impl Iterator<Item = Segment> {
+        self.segments.iter().cloned().chain(takes_elements.then(|| Segment::child(Selector::Wildcard)))
+    }
+
+    /// Whether a place that one matches could be, hold or lie in a place that the other matches.
+    pub fn may_overlap(&self, other: &Self) -> bool {
+        if self.root != other.root {
+            return self.root == Root::Event || other.root == Root::Event;
+        }
+        let mut pairs =
+            self.segments.iter().zip(&other.segments).take_while(|(a, b)| !a.descends && !b.descends);
+        pairs.all(|(a, b)| a.selectors.iter().any(|a| b.selectors.iter().any(|b| may_coincide(a, b))))
+    }
+
+    /// Whether every place that this path matches is, or lies in, one that `outer` matches.
+    pub fn lies_within(&self, outer: &Self) -> bool {
+        let is_covered = |(inner, outer): (&Segment, &Segment)| {
+            (outer.descends || !inner.descends)
+                && inner
+                    .selectors
+                    .iter()
+                    .all(|inner| outer.selectors.iter().any(|outer| covers(outer, inner)))
+        };
+        self.root == outer.root
+            && self.segments.len() >= outer.segments.len()
+            && self.segments.iter().zip(&outer.segments).all(is_covered)
+    }
+}
+
+fn may_coincide(a: &Selector, b: &Selector) -> bool {
+    match (a, b) {
+        (Selector::Name(a), Selector::Name(b)) => a == b,
+        (Selector::Index(a), Selector::Index(b)) => a == b || (*a < 0) != (*b < 0),
+        (Selector::Name(_), Selector::Index(_)) | (Selector::Index(_), Selector::Name(_)) => false,
+        _ => true,
+    }
+}
+
+fn covers(outer: &Selector, inner: &Selector) -> bool {
+    match (outer, inner) {
+        (Selector::Wildcard, _) => true,
+        (Selector::Name(outer), Selector::Name(inner)) => outer == inner,
+        (Selector::Index(outer), Selector::Index(inner)) => outer == inner,
+        _ => false,
+    }
+}

@@ -1,0 +1,140 @@
+//! Slices and filters, which `serde_json_path` runs on stand-ins for the children of one container.
+
+use std::cell::RefCell;
+
+use foldhash::HashMap;
+use regex::Regex;
+use serde_json::Value as Tree;
+use serde_json_path::JsonPath;
+use serde_json_path::functions::{LogicalType, ValueType};
+
+use super::parse::{PathError, unquoted};
+use super::stand_in::{Projection, StandIns, is_inexact};
+use crate::json::{Document, Kind, NodeId};
+
+/// The library's parser backtracks, so each level of brackets can double the time that it takes.
+const MAX_QUERY_NESTING: usize = 8;
+
+#[derive(Clone, Debug)]
+pub struct Query {
+    /// Runs on `[candidates, event]`, so that `$` can see the event and nothing else sees the candidates.
+    path: JsonPath,
+    is_slice: bool,
+    of_candidate: Projection,
+    of_event: Projection,
+}
+
+impl Query {
+    pub(super) fn parse(text: &str) -> Result<Self, PathError> {
+        const PREFIX: &str = "$[";
+        check_limits(text)?;
+        JsonPath::parse(&format!("{PREFIX}{text}]")).map_err(|error| {
+            let at = error.position().saturating_sub(PREFIX.len()).min(text.len());
+            PathError::new(at..at, format!("not a valid slice or filter: {}", error.message()))
+                .hint("paths are RFC 9535 JSONPath, as in `[?@.kind == 'a']` or `[?search(@.name, '^a')]`")
+        })?;
+        let (mut of_candidate, mut of_event) = (Projection::default(), Projection::default());
+        let (mut rebased, mut copied) = (String::from("$[0]["), 0);
+        for (at, character) in unquoted(text) {
+            match character {
+                '@' => of_candidate.include(&text[at + 1..]),
+                '$' => {
+                    of_event.include(&text[at + 1..]);
+                    rebased.extend([&text[copied..=at], "[1]"]);
+                    copied = at + 1;
+                }
+                _ => {}
+            }
+        }
+        let path = JsonPath::parse(&format!("{rebased}{}]", &text[copied..]))
+            .map_err(|error| PathError::new(0..text.len(), error.message()))?;
+        Ok(Self { path, is_slice: !text.starts_with('?'), of_candidate, of_event })
+    }
+
+    /// Replaces `found[first..]`, the children of `container`, by those that the query selects.
+    pub(super) fn narrow(
+        &self,
+        document: &mut Document,
+        stand_ins: &mut StandIns,
+        container: NodeId,
+        found: &mut Vec<NodeId>,
+        first: usize,
+    ) {
+        if found.len() == first || self.is_slice && document.kind(container) != Kind::Array {
+            return found.truncate(first);
+        }
+        let end = found.len();
+        let candidates =
+            found[first..].iter().map(|&id| stand_ins.of(document, id, &self.of_candidate)).collect();
+        let root = Tree::Array(vec![Tree::Array(candidates), stand_ins.take_event(document, &self.of_event)]);
+        if let Tree::Array(candidates) = &root[0] {
+            for selected in self.path.query(&root) {
+                found.extend(candidates.element_offset(selected).map(|position| found[first + position]));
+            }
+        }
+        found.drain(first..end);
+        if let Tree::Array(mut pair) = root {
+            stand_ins.return_event(&self.of_event, pair.pop().unwrap_or_default());
+        }
+    }
+}
+
+fn check_limits(text: &str) -> Result<(), PathError> {
+    let (mut depth, mut token_end) = (0_usize, 0);
+    for (at, character) in unquoted(text) {
+        match character {
+            '(' | '[' if depth == MAX_QUERY_NESTING => {
+                let message = format!("the filter nests deeper than the limit of {MAX_QUERY_NESTING}");
+                return Err(PathError::new(at..at + 1, message));
+            }
+            '(' | '[' => depth += 1,
+            ')' | ']' => depth = depth.saturating_sub(1),
+            _ if at >= token_end && character.is_alphanumeric() && text.starts_with('?') => {
+                let is_in_token =
+                    |c: char| c.is_alphanumeric() || c == '_' || c == '.' && character.is_ascii_digit();
+                token_end = text[at..].find(|c| !is_in_token(c)).map_or(text.len(), |length| at + length);
+                if is_inexact(&text.as_bytes()[at..token_end]) {
+                    return Err(PathError::new(
+                        at..token_end,
+                        "a path's filter cannot compare an integer past 2^53 exactly",
+                    )
+                    .hint("use the `if` command, inside `array_foreach` if need be"));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+#[serde_json_path::function(name = "match")]
+fn matches_whole(text: ValueType, regex: ValueType) -> LogicalType {
+    test(&text, &regex, true).into()
+}
+
+#[serde_json_path::function(name = "search")]
+fn matches_part(text: ValueType, regex: ValueType) -> LogicalType {
+    test(&text, &regex, false).into()
+}
+
+/// The library's own `match` and `search` compile their regex again for every value.
+fn test(text: &ValueType<'_>, regex: &ValueType<'_>, is_whole: bool) -> bool {
+    const CACHED_REGEXES: usize = 64;
+    thread_local! {
+        static COMPILED: RefCell<[HashMap<String, Option<Regex>>; 2]> = RefCell::default();
+    }
+    let (Some(Tree::String(text)), Some(Tree::String(regex))) = (text.as_value(), regex.as_value()) else {
+        return false;
+    };
+    COMPILED.with_borrow_mut(|compiled| {
+        let compiled = &mut compiled[usize::from(is_whole)];
+        if !compiled.contains_key(regex) {
+            if compiled.len() == CACHED_REGEXES {
+                compiled.clear();
+            }
+            let pattern = if is_whole { format!("(?R)^(?:{regex})$") } else { format!("(?R){regex}") };
+            compiled.insert(regex.clone(), Regex::new(&pattern).ok());
+        }
+        matches!(compiled.get(regex), Some(Some(regex)) if regex.is_match(text))
+    })
+}

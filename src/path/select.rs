@@ -1,0 +1,200 @@
+//! Finds the places that a path matches, one segment at a time, on the document's own index.
+
+use foldhash::HashSet;
+
+use super::stand_in::StandIns;
+use super::{Segment, Selector};
+use crate::json::{Document, Kind, NodeId};
+
+/// Why a path could not be followed, or could not be trusted to reach all that it is meant to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Obstacle {
+    #[error("the path meets {0} where it needs an object")]
+    NotAnObject(Kind),
+    #[error("the path meets {0} where it needs an array")]
+    NotAnArray(Kind),
+    #[error("the path's negative index lies before the start of the array")]
+    BeforeStart,
+    #[error("a name in the path meets an array; put [*] before the name to reach each element")]
+    NameMeetsArray,
+    #[error("the path must go into a string that holds no valid JSON")]
+    OpaqueString,
+    #[error("the path must go into a payload that is not a JSON object or array")]
+    OpaquePayload,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Takes the last member of a name, and a place as often as it matches.
+    Read,
+    /// Takes each member of a name, and each place once.
+    Write,
+    /// As `Write`, but goes on into JSON held in strings, and fails where a value might hide from it.
+    Mask,
+}
+
+/// The place that names and indexes lead to.
+#[inline]
+pub fn get(document: &mut Document, start: NodeId, segments: &[Segment]) -> Option<NodeId> {
+    segments.iter().try_fold(start, |node, segment| match segment.selectors.first()? {
+        Selector::Name(name) => document.member(node, name),
+        Selector::Index(index) => element(document, node, *index),
+        _ => None,
+    })
+}
+
+pub(super) fn element(document: &mut Document, array: NodeId, index: i64) -> Option<NodeId> {
+    let elements = if document.kind(array) == Kind::Array { document.open(array) } else { &[] };
+    let from_start = if index < 0 { index + elements.len() as i64 } else { index };
+    elements.get(usize::try_from(from_start).ok()?).copied()
+}
+
+/// One evaluation of a path.
+pub struct Search<'a> {
+    document: &'a mut Document,
+    purpose: Purpose,
+    found: &'a mut Vec<NodeId>,
+    stand_ins: StandIns,
+}
+
+impl<'a> Search<'a> {
+    /// Matches will be added to `found`. In a filter, `$` is `event`, with `data` as its payload.
+    #[inline]
+    pub fn new(
+        document: &'a mut Document,
+        purpose: Purpose,
+        event: NodeId,
+        data: Option<NodeId>,
+        found: &'a mut Vec<NodeId>,
+    ) -> Self {
+        Self { document, purpose, found, stand_ins: StandIns::new(event, data, purpose == Purpose::Mask) }
+    }
+
+    /// Adds the matches in the order of RFC 9535, which puts a place before those inside it.
+    pub fn run(mut self, start: NodeId, segments: &[Segment]) -> Result<(), Obstacle> {
+        let base = self.found.len();
+        self.found.push(start);
+        let (mut is_after_wildcard, mut may_nest) = (false, false);
+        for segment in segments {
+            let end = self.found.len();
+            for position in base..end {
+                let node = self.found[position];
+                if segment.descends {
+                    self.descend(node, segment);
+                } else {
+                    let container = self.enter(node, segment, is_after_wildcard);
+                    if let Some(container) = container.inspect_err(|_| self.found.truncate(base))? {
+                        self.apply(container, segment);
+                    }
+                }
+            }
+            self.found.drain(base..end);
+            if self.purpose != Purpose::Read && (segment.selectors.len() > 1 || segment.descends && may_nest)
+            {
+                self.deduplicate(base);
+            }
+            is_after_wildcard = matches!(segment.selectors[..], [Selector::Wildcard]);
+            may_nest |= segment.descends;
+        }
+        Ok(())
+    }
+
+    /// The container to which a segment applies at `node`.
+    #[inline]
+    fn enter(
+        &mut self,
+        node: NodeId,
+        segment: &Segment,
+        is_after_wildcard: bool,
+    ) -> Result<Option<NodeId>, Obstacle> {
+        let container = self.container(node);
+        if self.purpose != Purpose::Mask {
+            return Ok(container);
+        }
+        match self.document.kind(container.unwrap_or(node)) {
+            Kind::Array
+                if segment.selectors.iter().all(|selector| matches!(selector, Selector::Name(_)))
+                    && container.is_some_and(|array| !self.document.open(array).is_empty()) =>
+            {
+                Err(Obstacle::NameMeetsArray)
+            }
+            Kind::String
+                if is_after_wildcard && !matches!(self.document.first_character(node), Some('{' | '[')) =>
+            {
+                Ok(None)
+            }
+            Kind::String if !self.document.value(node).is_empty_string() => Err(Obstacle::OpaqueString),
+            _ => Ok(container),
+        }
+    }
+
+    #[inline]
+    fn container(&mut self, node: NodeId) -> Option<NodeId> {
+        match self.document.kind(node) {
+            Kind::Array | Kind::Object => Some(node),
+            Kind::String if self.purpose == Purpose::Mask => self.document.embedded(node),
+            _ => None,
+        }
+    }
+
+    fn descend(&mut self, node: NodeId, segment: &Segment) {
+        let Some(container) = self.container(node) else { return };
+        // Each `..` can multiply the work of the one before, so visits count toward the event's limit.
+        let count = self.document.open(container).len();
+        if !self.document.spend(count) {
+            return;
+        }
+        self.apply(container, segment);
+        let visible = (self.purpose == Purpose::Read).then(|| self.document.visible_children(container));
+        if let Some(std::borrow::Cow::Owned(visible)) = visible {
+            return visible.into_iter().for_each(|child| self.descend(child, segment));
+        }
+        for position in 0..count {
+            self.descend(self.document.children(container)[position], segment);
+        }
+    }
+
+    #[inline]
+    fn apply(&mut self, container: NodeId, segment: &Segment) {
+        let before = self.found.len();
+        self.document.open(container);
+        for selector in &segment.selectors {
+            match selector {
+                Selector::Name(name) if self.purpose == Purpose::Read => {
+                    self.found.extend(self.document.member(container, name));
+                }
+                Selector::Name(name) if self.document.kind(container) == Kind::Object => {
+                    for &member in self.document.children(container) {
+                        if self.document.is_named(member, name) {
+                            self.found.push(member);
+                        }
+                    }
+                }
+                Selector::Name(_) => {}
+                Selector::Index(index) => self.found.extend(element(self.document, container, *index)),
+                Selector::Wildcard => self.add_children(container),
+                Selector::Query(query) => {
+                    let first = self.found.len();
+                    self.add_children(container);
+                    query.narrow(self.document, &mut self.stand_ins, container, self.found, first);
+                }
+            }
+            // Unions multiply matches as `..` does.
+            if segment.selectors.len() > 1 && !self.document.spend(self.found.len() - before) {
+                return self.found.truncate(before);
+            }
+        }
+    }
+
+    fn add_children(&mut self, container: NodeId) {
+        match self.purpose {
+            Purpose::Read => self.found.extend_from_slice(&self.document.visible_children(container)),
+            _ => self.found.extend_from_slice(self.document.children(container)),
+        }
+    }
+
+    fn deduplicate(&mut self, base: usize) {
+        let mut seen = HashSet::default();
+        self.found.extract_if(base.., |&mut node| !seen.insert(node)).for_each(drop);
+    }
+}
