@@ -1,0 +1,211 @@
+//! Commands that mask personal data.
+
+use super::argument::{Ambient, At, Rest, Text, Tree};
+use super::{Cause, Outcome, Prepare, Setback};
+use crate::binding::Scope;
+use crate::json::{Document, Kind, Literal, NodeId, Value};
+use crate::path::Purpose;
+use crate::pattern::Pattern;
+use crate::pseudonym::{self, Key};
+
+const REDACTED: &str = "REDACTED";
+
+commands! {
+    "Masks"
+
+    /// Replaces any value but null by `"REDACTED"`, or by `value`.
+    #[example(["$.data..email"], {"user": {"email": "ada@corp.test"}, "raw": "{\"email\":\"x\"}"} =>
+        {"user": {"email": "REDACTED"}, "raw": "{\"email\":\"REDACTED\"}"})]
+    Mask fn redact(cx, #[Edit] path: (), value: Option<Value>) {
+        if value.is_none() {
+            cx.out.raw(br#""REDACTED""#);
+        }
+        value
+    }
+
+    /// Replaces characters by `*`, but for the first and last few. Text that is no longer than what would be
+    /// kept is masked whole.
+    #[example(["$.data.card", 0, 4], {"card": "4000123412341234"} => {"card": "************1234"})]
+    #[with(takes_pairs = true)]
+    Mask fn mask(cx, #[Edit] path: Text, keep_first: Option<usize>, keep_last: Option<usize>) {
+        const STARS: &str = "********************************";
+        let length = path.chars().count();
+        let (first, last) = keep_first.zip(keep_last).filter(|&(first, last)| first.saturating_add(last) < length).unwrap_or((0, 0));
+        let offset = |count| path.char_indices().nth(count).map_or(path.len(), |(offset, _)| offset);
+        cx.out.text(|out| {
+            out.push(&path[..offset(first)]);
+            (first..length - last).step_by(STARS.len()).for_each(|at| out.push(&STARS[..STARS.len().min(length - last - at)]));
+            out.push(&path[offset(length - last)..]);
+        })
+    }
+
+    /// Replaces text by its HMAC-SHA-256 under the key, in hexadecimal.
+    #[example(["$.data.id"], {"id": 7} => {"id": "0"})]
+    #[with(needs_key = true)]
+    Mask fn hash(cx, #[Edit] path: Text) { cx.out.string(str::from_utf8(&key(cx.ambient)?.hash(&path)).unwrap_or_default()) }
+
+    /// Replaces a value by one that looks real, and that depends only on the key and on the value, or on `by`.
+    /// The kind is `first_name`, `last_name`, `name`, `phone`, `date`, `email`, `shape`, or an array of values
+    /// to choose from.
+    #[example(["$.data.name", "name"], {"name": "Ada Stone"} => {"name": "0"})]
+    #[example(["$.data.account", "shape"], {"account": "NO-4471-x"} => {"account": "0"})]
+    #[with(needs_key = true)]
+    Mask fn fake(cx, #[Edit] path: Value, kind: &Fake, #[Test] by: Option<Text>) {
+        use pseudonym::Kind::{Date, Shape};
+        let (key, text) = (key(cx.ambient)?, cx.document.text(path));
+        match (kind, path.kind()) {
+            (Fake::Choice(choices), _) => cx.out.raw(choices[key.choose(by.as_ref().unwrap_or(&text), choices.len())].json().as_bytes()),
+            (Fake::Kind(Shape), found @ (Kind::Boolean | Kind::Array | Kind::Object)) => {
+                Err(Cause::Type { wanted: "a string or a number", found }.blaming(0))?
+            }
+            (&Fake::Kind(kind), found) => {
+                let is_number = found == Kind::Number && matches!(kind, Shape | Date);
+                cx.out.token(!is_number, |out| key.fake(kind, &text, by.as_deref(), is_number, out))?
+            }
+        }
+    }
+
+    /// Replaces each match of a regex by `REDACTED`, or by `text`, in every string at or under the path. The regex
+    /// may be the word `email`.
+    #[example(["$.data", "email"], {"notes": ["ask ada@corp.test."]} => {"notes": ["ask REDACTED."]})]
+    Mask act scrub(scope, #[Edit] path: Tree, regex: &Needle, text: Option<Value>) {
+        let document = scope.document();
+        let replacement = text.map_or(REDACTED.into(), |text| Text::Owned(document.text(text).into_owned()));
+        Scrubber { document, pattern: &regex.0, replacement: &replacement }.scrub(path.0, false);
+        document.value(path.0)
+    }
+
+    /// Removes all of the payload but these places and the way to them.
+    #[example(["$.data.id", "$.data.items[*].sku"], {"id": 1, "user": "ada", "items": [{"sku": "tea", "to": "Oslo"}]} =>
+        {"id": 1, "items": [{"sku": "tea"}]})]
+    Mask act keep(scope, #[Select] path: Rest<At>) {
+        let base = scope.matches.len();
+        let outcome = keep(scope, &path);
+        scope.matches.truncate(base);
+        outcome?
+    }
+}
+
+fn key(ambient: &Ambient) -> Result<&Key, Cause> {
+    ambient.key.as_ref().ok_or(Cause::Value("there is no key"))
+}
+
+#[derive(Clone, Debug)]
+enum Fake {
+    Kind(pseudonym::Kind),
+    /// Never empty.
+    Choice(Vec<Literal>),
+}
+
+impl Prepare for Fake {
+    const REFUSAL: &'static str = "not a known kind, or an array of values";
+
+    fn from_spec(kind: &Literal) -> Result<Self, Option<String>> {
+        match kind.kind() {
+            Kind::Array if kind.json() != "[]" => {
+                Ok(Self::Choice(kind.children().into_iter().map(|(_, choice)| choice).collect()))
+            }
+            _ => pseudonym::Kind::from_name(&kind.text()).map(Self::Kind).ok_or(None),
+        }
+    }
+
+    fn choices() -> Vec<String> {
+        pseudonym::Kind::NAMES.iter().map(|&name| name.to_owned()).collect()
+    }
+}
+
+/// A regex, or the word `email`.
+#[derive(Clone, Debug)]
+struct Needle(Pattern);
+
+impl Prepare for Needle {
+    const REFUSAL: &'static str = Pattern::REFUSAL;
+
+    fn from_spec(regex: &Literal) -> Result<Self, Option<String>> {
+        if regex.text() == "email" { Pattern::email().map_err(|_| None) } else { Pattern::from_spec(regex) }
+            .map(Self)
+    }
+}
+
+struct Scrubber<'a> {
+    document: &'a mut Document,
+    pattern: &'a Pattern,
+    replacement: &'a str,
+}
+
+impl Scrubber<'_> {
+    /// JSON in a string is scrubbed token by token, so that it stays JSON and no escape hides a match. Its keys
+    /// and numbers are text of that string, so they are scrubbed too.
+    fn scrub(&mut self, node: NodeId, is_in_string: bool) {
+        let kind = self.document.kind(node);
+        if let Some(container) = self.document.embedded(node) {
+            let is_in_string = is_in_string || kind == Kind::String;
+            for position in 0..self.document.open(container).len() {
+                let child = self.document.children(container)[position];
+                if is_in_string
+                    && self.document.kind(container) == Kind::Object
+                    && let Some(name) = self.scrubbed(&self.document.name(child))
+                {
+                    self.document.rename(child, &name);
+                }
+                self.scrub(child, is_in_string);
+            }
+        } else if kind == Kind::String || is_in_string && kind == Kind::Number {
+            let value = self.document.value(node);
+            if let Some(text) = self.scrubbed(&self.document.text(value)) {
+                let value = self.document.store_string(&text);
+                self.document.set(node, value);
+            }
+        }
+    }
+
+    fn scrubbed(&self, text: &str) -> Option<String> {
+        (self.document.breach().is_none() && self.pattern.is_match(text)).then(|| {
+            let mut scrubbed = String::new();
+            // Past the limit the event is refused, so the rest need not be built.
+            let push = |piece: &str| {
+                scrubbed.push_str(if scrubbed.len() > self.document.limit() { "" } else { piece })
+            };
+            self.pattern.replace_literally(text, self.replacement, push);
+            scrubbed
+        })
+    }
+}
+
+fn keep<'a>(scope: &mut Scope<'_>, paths: &Rest<'a, At<'a>>) -> Outcome {
+    let base = scope.matches.len();
+    for (position, path) in paths.each(()).enumerate() {
+        let At(place) = path?;
+        if scope.meets_tombstone(&place.path) {
+            return Err(Setback::TOMBSTONE);
+        }
+        scope.select(place, Purpose::Mask).map_err(|obstacle| Cause::from(obstacle).blaming(position))?;
+    }
+    let Some(data) = scope.data() else { return Ok(()) };
+    let (document, kept_end) = (&mut scope.event.document, scope.matches.len());
+    for position in base..kept_end {
+        let way = document.lineage(scope.matches[position]).take_while(|&node| node != data).skip(1);
+        scope.matches.extend(way);
+    }
+    let (kept, way) = scope.matches[base..].split_at_mut(kept_end - base);
+    kept.sort_unstable();
+    way.sort_unstable();
+    prune(document, data, kept, way);
+    Ok(())
+}
+
+fn prune(document: &mut Document, node: NodeId, kept: &[NodeId], way: &[NodeId]) {
+    if kept.binary_search(&node).is_ok() {
+        return;
+    }
+    // Only a block's element can be a scalar here, and none of it was asked for.
+    let Some(container) = document.embedded(node) else { return document.set(node, Value::NULL) };
+    for position in 0..document.open(container).len() {
+        let child = document.children(container)[position];
+        if way.binary_search(&child).is_ok() {
+            prune(document, child, kept, way);
+        } else if kept.binary_search(&child).is_err() {
+            document.remove(child);
+        }
+    }
+}
