@@ -1,0 +1,203 @@
+//! Runs a command from the table: reads its arguments, calls its body, and puts the result where it belongs.
+
+use super::run::Stop;
+use super::{Effect, Observer, Runner, Step};
+use crate::binding::{Place, Reference};
+use crate::commands::{Body, Cause, Class, Function, Outcome, Role, Setback, Source};
+use crate::event::Attribute;
+use crate::json::{Kind, NodeId, Value};
+use crate::path::Purpose;
+
+impl<'plan> Runner<'plan> {
+    #[inline]
+    pub(super) fn call(
+        &mut self,
+        step: &'plan Step,
+        function: Function,
+        effect: Effect,
+        observer: &mut impl Observer,
+    ) -> Result<(), Stop> {
+        self.scope.findings.last_missed = None;
+        match (effect, step.place(0)) {
+            (Effect::Edit, Some(place)) => match place.path.attribute() {
+                Some(attribute) => {
+                    let outcome = self.edit_attribute(step, function, place, attribute);
+                    self.conclude(step, outcome, observer)
+                }
+                None => self.edit_payload(step, function, place, observer),
+            },
+            (Effect::Write { position, must_be_new }, _) => {
+                self.write(step, function, position, must_be_new, observer)?;
+                let renders = self.plan.settings.is_strict
+                    && step.operands.iter().any(|operand| matches!(operand.source, Source::Template(_)));
+                Ok(self.refuse_if_strict(self.scope.findings.last_missed.filter(|_| renders))?)
+            }
+            _ => {
+                let outcome = self.read_arguments(step).and_then(|()| self.invoke(step, function)).map(drop);
+                self.conclude(step, outcome, observer)
+            }
+        }
+    }
+
+    #[inline]
+    fn invoke(&mut self, step: &Step, function: Function) -> Result<Value, Setback> {
+        function(&mut self.scope, &mut self.ambient, &mut self.slots[step.number])
+    }
+
+    /// Reads all, even past one that is absent, so that the closing report knows of each.
+    #[inline]
+    fn read_arguments(&mut self, step: &Step) -> Outcome {
+        let mut absent = None;
+        for (position, slot) in self.slots[step.number].iter_mut().enumerate() {
+            let role = slot.operand.parameter.role;
+            let value = match &slot.operand.source {
+                Source::Reference(Reference::Constant(_)) => continue,
+                Source::Template(template) if role == Role::Template => {
+                    Some(template.render(&mut self.scope))
+                }
+                Source::Template(_) => continue,
+                Source::Reference(_) if role.writes() && role != Role::Take => continue,
+                Source::Reference(Reference::Path(place)) if step.command.class == Class::Vanus => {
+                    self.scope.read_as_vanus(place)
+                }
+                Source::Reference(reference) => self.scope.read(reference),
+            };
+            match value {
+                Some(value) => slot.value = value,
+                None if role == Role::MaybeSource => slot.value = Value::EMPTY_STRING,
+                None => absent = absent.or(Some(position)),
+            }
+        }
+        absent.map_or(Ok(()), |position| {
+            Err(if step.is_guarded { Cause::Absent.blaming(position) } else { Setback::Absent(position) })
+        })
+    }
+
+    fn write(
+        &mut self,
+        step: &'plan Step,
+        function: Function,
+        position: usize,
+        must_be_new: bool,
+        observer: &mut impl Observer,
+    ) -> Result<(), Stop> {
+        let (mut value, Some(target)) = (Value::NULL, step.place(position)) else { return Ok(()) };
+        if let Err(setback) =
+            self.read_arguments(step).and_then(|()| self.invoke(step, function)).map(|made| value = made)
+        {
+            return self.conclude(step, Err(setback), observer);
+        }
+        let mut targets = self.scope.targets(&target.path);
+        let mut is_first = true;
+        while let Some(place) = targets.next(&mut self.scope) {
+            if step.command.is_random && !std::mem::take(&mut is_first) {
+                value = self.invoke(step, function).unwrap_or(value);
+            }
+            let outcome = place.and_then(|place| self.scope.write(place, must_be_new, value));
+            self.conclude(step, outcome.map_err(|error| Setback::of_write(error, position)), observer)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn edited(
+        &mut self,
+        step: &Step,
+        function: Function,
+        value: Value,
+        node: Option<NodeId>,
+    ) -> Result<Value, Setback> {
+        if let Some(subject) = self.slots[step.number].first_mut() {
+            (subject.value, subject.node) = (value, node);
+        }
+        self.invoke(step, function)
+    }
+
+    fn edit_attribute(
+        &mut self,
+        step: &Step,
+        function: Function,
+        place: &Place,
+        attribute: &Attribute,
+    ) -> Outcome {
+        let old = match step.command.class {
+            Class::Vanus => self.scope.read_as_vanus(place),
+            _ => self.scope.read_place(place),
+        };
+        let may_be_absent = attribute.is_optional()
+            && step.command.parameters.iter().any(|parameter| parameter.role == Role::Replace);
+        let old = old.or(may_be_absent.then_some(Value::NULL)).ok_or(Setback::Absent(0))?;
+        self.read_arguments(step)?;
+        let new = self.edited(step, function, old, None)?;
+        self.scope.event.set_attribute(attribute, new).map_err(|error| Cause::from(error).blaming(0))
+    }
+
+    #[inline]
+    fn edit_payload(
+        &mut self,
+        step: &'plan Step,
+        function: Function,
+        place: &Place,
+        observer: &mut impl Observer,
+    ) -> Result<(), Stop> {
+        if step.masks
+            && place.path.is_whole_payload()
+            && matches!(step.command.body, Body::Pure(_))
+            && self.scope.data().is_none()
+            && let Some(binary) = self.scope.event.binary_payload()
+        {
+            // A mask of the whole payload need not look inside it, so it works on the base64.
+            self.scope.record(place, true);
+            let old = self.document().value(binary);
+            let new = self.read_arguments(step).and_then(|()| self.edited(step, function, old, None));
+            let outcome = new.map(|new| self.scope.event.set_payload(new));
+            return self.conclude(step, outcome, observer);
+        }
+        let mut arguments = None;
+        self.at_each_place(step, observer, |runner, node, observer| {
+            let outcome =
+                arguments.get_or_insert_with(|| runner.read_arguments(step)).clone().and_then(|()| {
+                    let old = runner.document().value(node);
+                    let new = runner.edited(step, function, old, Some(node))?;
+                    if new != old {
+                        runner.document().set(node, new);
+                    }
+                    Ok(())
+                });
+            runner.conclude(step, outcome, observer)
+        })
+    }
+
+    /// Visits each match of a step's first argument, and concludes for itself where there is nothing to visit.
+    #[inline]
+    pub(super) fn at_each_place<O: Observer>(
+        &mut self,
+        step: &'plan Step,
+        observer: &mut O,
+        mut visit: impl FnMut(&mut Self, NodeId, &mut O) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let Some(place) = step.place(0).filter(|place| place.path.attribute().is_none()) else {
+            return self.conclude(step, Err(Cause::NOT_IN_PAYLOAD.blaming(0)), observer);
+        };
+        let spot = match self.scope.select(place, if step.masks { Purpose::Mask } else { Purpose::Write }) {
+            Ok(spot) if !spot.is_empty() => spot,
+            Ok(_) if step.is_guarded && self.scope.meets_tombstone(&place.path) => {
+                return self.conclude(step, Err(Setback::TOMBSTONE), observer);
+            }
+            Ok(_) => return self.conclude(step, Err(Setback::Absent(0)), observer),
+            Err(obstacle) => return self.conclude(step, Err(Cause::from(obstacle).blaming(0)), observer),
+        };
+        for position in spot.clone() {
+            let Some(node) = self.scope.live_match(position, &place.path) else { continue };
+            match (self.document().kind(node), step.command.class) {
+                (Kind::Null, _) if step.is_guarded => {
+                    self.conclude(step, Err(Setback::Needless("the value is null")), observer)?
+                }
+                (Kind::Null, Class::Vanus) => self.conclude(step, Err(Setback::Absent(0)), observer)?,
+                _ => visit(self, node, observer)?,
+            }
+        }
+        self.scope.matches.truncate(spot.start);
+        Ok(())
+    }
+}
