@@ -1,0 +1,133 @@
+//! What the command line takes.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, ValueEnum, ValueHint};
+
+use crate::calendar::{Timestamp, parse_rfc3339};
+use crate::plan::DEFAULT_MAX_EVENT_SIZE;
+use crate::transform::Form;
+
+/// Streams CloudEvents or bare JSON records through a transformer spec
+#[derive(Debug, Parser)]
+#[command(name = "cetr", version, arg_required_else_help = true, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    #[command(flatten)]
+    pub run: RunArguments,
+}
+
+#[derive(Debug, Args)]
+pub struct RunArguments {
+    #[command(flatten)]
+    pub spec: SpecArguments,
+    #[command(flatten)]
+    pub plan: PlanArguments,
+    #[command(flatten)]
+    pub format: FormatArguments,
+    /// Write to FILE, which is replaced only if the run succeeds
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Save rejected input to FILE
+    #[arg(long, value_name = "FILE")]
+    pub rejects: Option<PathBuf>,
+    /// Print counts for each step, and the throughput
+    #[arg(long)]
+    pub stats: bool,
+    /// Print no warnings
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Use N threads [default: one for each core]
+    #[arg(short = 'j', long, value_name = "N")]
+    pub threads: Option<NonZeroUsize>,
+    /// Input files; none, or -, is stdin
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub files: Vec<PathBuf>,
+}
+
+/// Where the spec comes from.
+#[derive(Debug, Args)]
+pub struct SpecArguments {
+    /// The spec, as a JSON or YAML file
+    #[arg(short, long, value_name = "SPEC", conflicts_with = "transformer")]
+    pub file: Option<PathBuf>,
+    /// The spec, as JSON
+    #[arg(short, long, value_name = "JSON")]
+    pub transformer: Option<String>,
+}
+
+/// All else that settles what a spec does.
+#[derive(Clone, Debug, Args)]
+pub struct PlanArguments {
+    /// Filters to add to the spec's
+    #[arg(long, value_name = "JSON")]
+    pub filters: Vec<String>,
+    /// Set a variable to a string
+    #[arg(long, num_args = 2, value_names = ["NAME", "TEXT"], allow_hyphen_values = true)]
+    pub arg: Vec<String>,
+    /// Set a variable to a JSON value
+    #[arg(long, num_args = 2, value_names = ["NAME", "JSON"], allow_hyphen_values = true)]
+    pub argjson: Vec<String>,
+    /// Read events, or bare records as $.data
+    #[arg(
+        long = "in",
+        value_name = "event|data",
+        default_value = "event",
+        hide_default_value = true,
+        hide_possible_values = true
+    )]
+    pub input: InputForm,
+    /// Make errors of warnings, skips and failures
+    #[arg(long)]
+    pub strict: bool,
+    /// The key for hash and fake [default: $CETR_KEY]
+    #[arg(long, value_name = "FILE")]
+    pub key_file: Option<PathBuf>,
+    /// Pin the time that `now` gives
+    #[arg(long, value_name = "RFC3339", value_parser = parse_rfc3339)]
+    pub now: Option<Timestamp>,
+    /// Pin the sequence that `uuid` gives
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Reject larger events [default: 64MiB]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size, default_value_t = DEFAULT_MAX_EVENT_SIZE, hide_default_value = true)]
+    pub max_event_size: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum InputForm {
+    /// CloudEvents, alone or in batches
+    Event,
+    /// Bare records, such as Kafka messages
+    Data,
+}
+
+/// How results are written.
+#[derive(Clone, Debug, Args)]
+pub struct FormatArguments {
+    /// Write events, payloads or one array
+    #[arg(long, value_name = "event|data|batch", hide_possible_values = true)]
+    pub out: Option<Form>,
+    /// Write string payloads without quotes
+    #[arg(short, long = "raw-output")]
+    pub raw: bool,
+    /// Indent by two spaces
+    #[arg(short, long)]
+    pub pretty: bool,
+    /// Sort the members of objects
+    #[arg(short = 'S', long)]
+    pub sort_keys: bool,
+    /// Colour: auto, always or never
+    #[arg(long, value_name = "WHEN", default_value_t, num_args = 0..=1, default_missing_value = "always")]
+    #[arg(hide_default_value = true, hide_possible_values = true)]
+    pub color: ColorChoice,
+    /// Reject results that the CloudEvents SDK refuses
+    #[arg(long)]
+    pub validate: bool,
+}
+
+fn parse_size(text: &str) -> anyhow::Result<usize> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text)?;
+    anyhow::ensure!(bytes > 0, "it must be above 0");
+    Ok(usize::try_from(bytes)?)
+}

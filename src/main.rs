@@ -1,0 +1,5 @@
+//! The `cetr` command.
+
+fn main() -> std::process::ExitCode {
+    cetr::main()
+}

@@ -1,0 +1,4 @@
+//! Tests of the `cetr` binary. They are one program, so that they link once.
+
+mod cases;
+mod sandbox;
