@@ -121,7 +121,7 @@ impl Findings {
 fn search(path: &Path, event: &Event, frame: Option<NodeId>) -> (Option<Nearest>, usize) {
     let frame = frame.filter(|_| path.attribute().is_none());
     let (mut json, mut copy) = (Vec::new(), Document::new(Document::MAX_LIMIT));
-    let is_copied = event.document.write(frame.unwrap_or(event.root), &mut json, LARGEST_SEARCHED);
+    let is_copied = event.document.write(frame.unwrap_or(event.root()), &mut json, LARGEST_SEARCHED);
     let nearest = copy.parse(&json).filter(|_| is_copied).and_then(|start| match frame {
         Some(_) => {
             let start = copy.embedded(start)?;

@@ -111,7 +111,7 @@ impl<'plan> Scope<'plan> {
                 return self.event.attribute(attribute.name()).filter(|_| path.segments.is_empty());
             }
             Root::Data => self.data()?,
-            Root::Event => self.event.root,
+            Root::Event => self.event.root(),
         };
         if !path.is_singular() {
             return self.read_many(start, &path.segments);
@@ -167,7 +167,7 @@ impl<'plan> Scope<'plan> {
         segments: &[Segment],
         purpose: Purpose,
     ) -> Result<Spot, Obstacle> {
-        let (base, event) = (self.matches.len(), self.event.root);
+        let (base, event) = (self.matches.len(), self.event.root());
         let data = if start == event { self.data() } else { Some(start) };
         Search::new(&mut self.event.document, purpose, event, data, &mut self.matches)
             .run(start, segments)?;
@@ -178,7 +178,7 @@ impl<'plan> Scope<'plan> {
     #[inline]
     pub fn live_match(&self, position: usize, path: &Path) -> Option<NodeId> {
         let node = self.matches[position];
-        let top = self.frame.unwrap_or(self.event.root);
+        let top = self.frame.unwrap_or(self.event.root());
         (!path.descends() || self.event.document.lineage(node).any(|id| id == top)).then_some(node)
     }
 

@@ -110,7 +110,7 @@ impl Scope<'_> {
 
     fn write_new_payload(&mut self, steps: &[Segment], value: Value) -> Result<(), WriteError> {
         let draft = self.document().add(Value::NULL);
-        path::put(self.document(), draft, steps, value).map_err(WriteError::Obstacle)?;
+        self.write_under(draft, steps, false, value)?;
         let payload = self.document().value(draft);
         self.event.set_payload(payload);
         Ok(())
@@ -124,17 +124,16 @@ impl Scope<'_> {
         must_be_new: bool,
         value: Value,
     ) -> Result<(), WriteError> {
-        let document = self.document();
-        if must_be_new && path::get(document, node, steps).is_some_and(|old| document.kind(old) != Kind::Null)
-        {
-            return Err(WriteError::Exists);
+        match path::put(self.document(), node, steps, must_be_new, value) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(WriteError::Exists),
+            Err(obstacle) => Err(WriteError::Obstacle(obstacle)),
         }
-        path::put(document, node, steps, value).map_err(WriteError::Obstacle)
     }
 
     /// Takes a match out of its container. A payload, or the JSON in a string, is emptied instead.
     pub fn remove(&mut self, node: NodeId) {
-        let (root, document) = (self.event.root, self.document());
+        let (root, document) = (self.event.root(), self.document());
         match document.parent(node) {
             Some(parent) if parent != root && document.kind(parent).is_container() => document.remove(node),
             _ => document.set(node, Value::EMPTY_OBJECT),

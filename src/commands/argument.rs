@@ -130,7 +130,7 @@ pub trait Shape {
 }
 
 pub const fn parameter<T: Shape>(name: &'static str, role: Role) -> Parameter {
-    Parameter { name, role, arity: T::ARITY, preparation: T::PREPARATION, check: T::check }
+    Parameter { name, role, arity: T::ARITY, default: None, preparation: T::PREPARATION, check: T::check }
 }
 
 /// The slots that are yet to be converted.

@@ -7,15 +7,15 @@
 /// - `act` gets the whole [`Scope`](crate::binding::Scope), and gives a [`Value`](crate::json::Value) or nothing;
 /// - `flow` names a [`Flow`](super::Flow).
 ///
-/// A parameter's type owns its conversion and arity, and its attribute is its [`Role`](super::Role). A body
-/// may leave early with `?`. `#[with(..)]` sets further fields of the [`Command`](super::Command).
+/// A parameter's type owns its conversion and arity, and its attribute is its [`Role`](super::Role). It may
+/// have a default. A body may leave early with `?`. `#[with(..)]` sets further fields of the [`Command`](super::Command).
 macro_rules! commands {
     ($title:literal $(
         $(#[doc = $documentation:literal])+
         $(#[example($($form:ident)? [$($argument:tt)*], $input:tt => $($output:tt),*)])+
         $(#[with($($field:ident = $setting:expr),+)])?
         $class:ident $kind:ident $name:ident(
-            $context:pat $(, $(#[$role:ident])? $parameter:ident: $type:ty)* $(,)?
+            $context:pat $(, $(#[$role:ident])? $parameter:ident: $type:ty $(= $default:literal)?)* $(,)?
         ) $body:block
     )+) => {
         pub(super) const FAMILY: super::Family = super::Family { title: $title, commands: &[$(super::Command {
@@ -24,6 +24,7 @@ macro_rules! commands {
             class: super::Class::$class,
             parameters: &[$(
                 super::argument::parameter::<$type>(stringify!($parameter), [$(super::Role::$role,)? super::Role::Value][0])
+                    $(.or(stringify!($default)))?
             ),*],
             examples: &[$(super::Example {
                 arguments: stringify!($($argument)*),

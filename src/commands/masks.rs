@@ -8,29 +8,22 @@ use crate::path::Purpose;
 use crate::pattern::Pattern;
 use crate::pseudonym::{self, Key};
 
-const REDACTED: &str = "REDACTED";
-
 commands! {
     "Masks"
 
     /// Replaces any value but null by `"REDACTED"`, or by `value`.
     #[example(["$.data..email"], {"user": {"email": "ada@corp.test"}, "raw": "{\"email\":\"x\"}"} =>
         {"user": {"email": "REDACTED"}, "raw": "{\"email\":\"REDACTED\"}"})]
-    Mask fn redact(cx, #[Edit] path: (), value: Option<Value>) {
-        if value.is_none() {
-            cx.out.raw(br#""REDACTED""#);
-        }
-        value
-    }
+    Mask fn redact(_, #[Edit] path: (), value: Value = "REDACTED") { value }
 
     /// Replaces characters by `*`, but for the first and last few. Text that is no longer than what would be
     /// kept is masked whole.
     #[example(["$.data.card", 0, 4], {"card": "4000123412341234"} => {"card": "************1234"})]
     #[with(takes_pairs = true)]
-    Mask fn mask(cx, #[Edit] path: Text, keep_first: Option<usize>, keep_last: Option<usize>) {
+    Mask fn mask(cx, #[Edit] path: Text, keep_first: usize = 0, keep_last: usize = 0) {
         const STARS: &str = "********************************";
         let length = path.chars().count();
-        let (first, last) = keep_first.zip(keep_last).filter(|&(first, last)| first.saturating_add(last) < length).unwrap_or((0, 0));
+        let (first, last) = if keep_first.saturating_add(keep_last) < length { (keep_first, keep_last) } else { (0, 0) };
         let offset = |count| path.char_indices().nth(count).map_or(path.len(), |(offset, _)| offset);
         cx.out.text(|out| {
             out.push(&path[..offset(first)]);
@@ -68,9 +61,9 @@ commands! {
     /// Replaces each match of a regex by `REDACTED`, or by `text`, in every string at or under the path. The regex
     /// may be the word `email`.
     #[example(["$.data", "email"], {"notes": ["ask ada@corp.test."]} => {"notes": ["ask REDACTED."]})]
-    Mask act scrub(scope, #[Edit] path: Tree, regex: &Needle, text: Option<Value>) {
+    Mask act scrub(scope, #[Edit] path: Tree, regex: &Needle, text: Value = "REDACTED") {
         let document = scope.document();
-        let replacement = text.map_or(REDACTED.into(), |text| Text::Owned(document.text(text).into_owned()));
+        let replacement = document.text(text).into_owned();
         Scrubber { document, pattern: &regex.0, replacement: &replacement }.scrub(path.0, false);
         document.value(path.0)
     }

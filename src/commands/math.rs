@@ -32,9 +32,9 @@ commands! {
     /// Rounds to `digits` decimal places, or to an integer. It works on the digits as they are written,
     /// and a half goes away from zero.
     #[example(["$.data.price", 2], {"price": 1.005} => {"price": 1.01})]
-    Further fn round(cx, #[Edit] path: Value, digits: Option<i64>) {
+    Further fn round(cx, #[Edit] path: Value, digits: i64 = 0) {
         argument::number(cx.document, path).map_err(|cause| cause.blaming(0))?;
-        let rounded = round_decimal(&cx.document.text(path), digits.unwrap_or(0)).ok_or(NOT_FINITE)?;
+        let rounded = round_decimal(&cx.document.text(path), digits).ok_or(NOT_FINITE)?;
         cx.out.raw(rounded.as_bytes())
     }
 }

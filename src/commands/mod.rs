@@ -113,10 +113,18 @@ pub struct Parameter {
     pub name: &'static str,
     pub role: Role,
     pub arity: Arity,
+    /// The JSON of the constant that stands in when the argument is left out.
+    pub default: Option<&'static str>,
     /// How to turn its argument into a regex, a zone or the like, if it needs that.
     pub preparation: Option<Preparation>,
     /// Whether a constant can be converted to its type.
     pub check: fn(&Document, Value) -> Result<(), Cause>,
+}
+
+impl Parameter {
+    const fn or(self, default: &'static str) -> Self {
+        Self { arity: Arity::Optional, default: Some(default), ..self }
+    }
 }
 
 /// What a parameter takes, and what the plan does with it.

@@ -13,18 +13,17 @@ commands! {
 
     /// Turns nested objects into one, whose keys are joined by the separator or by `.`. Keys that collide fail.
     #[example(["$.data"], {"user": {"id": 1, "tags": [{"a": 1}]}} => {"user.id": 1, "user.tags": [{"a": 1}]})]
-    Further fn flatten(cx, #[Edit] path: Tree, separator: Option<Text>) {
-        let mut flattener = Flattener { document: cx.document, separator: separator.as_deref().unwrap_or("."), key: String::new(), keys: HashSet::default() };
+    Further fn flatten(cx, #[Edit] path: Tree, separator: Text = ".") {
+        let mut flattener = Flattener { document: cx.document, separator: &separator, key: String::new(), keys: HashSet::default() };
         let object = expect_object(cx.document, path)?;
         cx.out.object(|out| flattener.members(object, out))?
     }
 
     /// Turns an object whose keys are joined by the separator, or by `.`, into nested ones. Keys that collide fail.
     #[example(["$.data", "_"], {"user_id": 1, "user_name": "Ada"} => {"user": {"id": 1, "name": "Ada"}})]
-    Further fn unflatten(cx, #[Edit] path: Tree, separator: Option<Text>) {
-        let separator = separator.as_deref().unwrap_or(".");
+    Further fn unflatten(cx, #[Edit] path: Tree, separator: Text = ".") {
         require(!separator.is_empty(), "the separator must not be empty")?;
-        unflatten(cx.document, expect_object(cx.document, path)?, separator, cx.out)?
+        unflatten(cx.document, expect_object(cx.document, path)?, &separator, cx.out)?
     }
 
     /// Removes each member that is null, at any depth. Null elements of arrays stay.
@@ -154,7 +153,7 @@ fn convert_change(scope: &mut Scope<'_>, keys_and_values: &[Value]) -> Result<()
     };
     let update = |document: &Document, out: &mut Builder| {
         filter(document, out);
-        let is_key = |member| keys.iter().any(|&[key, _]| document.is_named(member, &document.text(key)));
+        let is_key = |member| keys.iter().any(|&[key, _]| document.name(member) == document.text(key));
         let changes = document.children(row).iter().filter(|&&member| !is_key(member));
         out.key("update").object(|out| {
             out.key("$set").object(|out| {

@@ -2,7 +2,7 @@
 
 use super::Event;
 use crate::calendar;
-use crate::json::{Document, Kind, NodeId, Number, Value};
+use crate::json::{Document, Kind, NodeId, Number, Value, is_same};
 
 /// Why an attribute was left as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -108,15 +108,6 @@ impl Attribute {
 
 const EXTENSION: &str = "a string, a boolean or a 32-bit integer";
 
-/// Regular names hold only letters and digits, and only they ignore letter case.
-#[inline]
-fn is_attribute(document: &Document, member: NodeId, name: &str) -> bool {
-    document.name_passes(member, name.len(), |found| {
-        found == name.as_bytes()
-            || found.eq_ignore_ascii_case(name.as_bytes()) && found.iter().all(u8::is_ascii_alphanumeric)
-    })
-}
-
 impl Event {
     /// The attribute's value, unless it is missing or null.
     pub fn attribute(&mut self, name: &str) -> Option<Value> {
@@ -129,13 +120,9 @@ impl Event {
         self.document.unedited(self.find_attribute(name)?).filter(|value| value.kind() != Kind::Null)
     }
 
+    #[inline]
     pub(super) fn find_attribute(&self, name: &str) -> Option<NodeId> {
-        self.document
-            .children(self.root)
-            .iter()
-            .rev()
-            .copied()
-            .find(|&id| is_attribute(&self.document, id, name))
+        self.document.namesakes(self.root, name).next_by(&self.document, is_spelling)
     }
 
     pub fn set_attribute(&mut self, attribute: &Attribute, value: Value) -> Result<(), AttributeError> {
@@ -152,20 +139,25 @@ impl Event {
 
     /// Sets or removes each member that spells the name, and says whether there was one.
     pub(super) fn assign(&mut self, name: &str, value: Option<Value>) -> bool {
-        let mut is_new = true;
-        for position in 0..self.document.open(self.root).len() {
-            let member = self.document.children(self.root)[position];
-            if is_attribute(&self.document, member, name) {
-                is_new = false;
-                match value {
-                    Some(value) => self.document.set(member, value),
-                    None => self.document.remove(member),
-                }
+        self.document.open(self.root);
+        let (mut spellings, mut was_present) = (self.document.namesakes(self.root, name), false);
+        while let Some(member) = spellings.next_by(&self.document, is_spelling) {
+            was_present = true;
+            match value {
+                Some(value) => self.document.set(member, value),
+                None => self.document.remove(member),
             }
         }
-        if let Some(value) = value.filter(|_| is_new) {
+        if let Some(value) = value.filter(|_| !was_present) {
             self.document.append(self.root, Some(name), value);
         }
-        !is_new
+        was_present
     }
+}
+
+/// Only regular names, of letters and digits, ignore letter case.
+#[inline(always)]
+fn is_spelling(found: &[u8], name: &[u8]) -> bool {
+    is_same(found, name)
+        || found.iter().zip(name).all(|(a, b)| a.eq_ignore_ascii_case(b) && a.is_ascii_alphanumeric())
 }

@@ -31,7 +31,9 @@ pub enum AdmissionError {
 pub struct Event {
     pub document: Document,
     /// The object that holds the attributes and the payload.
-    pub root: NodeId,
+    root: NodeId,
+    /// The `data` member, which nearly every path starts from.
+    data: Option<NodeId>,
     /// Whether the payload came as text, as bytes or not at all, so that its content type may need to follow it.
     payload_was_opaque: bool,
 }
@@ -39,7 +41,17 @@ pub struct Event {
 impl Event {
     /// Holds no event until one is admitted.
     pub fn new(document: Document) -> Self {
-        Self { document, root: NodeId::default(), payload_was_opaque: false }
+        Self { document, root: NodeId::default(), data: None, payload_was_opaque: false }
+    }
+
+    #[inline]
+    pub fn root(&self) -> NodeId {
+        self.root
+    }
+
+    /// Goes on with another copy of the same event, in the same document.
+    pub fn set_root(&mut self, root: NodeId) {
+        (self.root, self.data) = (root, self.document.member(root, DATA));
     }
 
     /// Takes a value that the document has just read as the event.
@@ -49,17 +61,17 @@ impl Event {
             Kind::Object => self.document.open(root),
             other => return Err(AdmissionError::NotAnObject(other)),
         };
-        match self.payload_members().count() {
-            0 if ["id", "source", "type"].iter().all(|name| self.find_attribute(name).is_some()) => Ok(()),
-            0 => Err(AdmissionError::NotAnEvent),
-            1 => Ok(()),
-            _ => self.drop_null_payloads(),
+        match (self.document.last_member(root, DATA), self.document.last_member(root, DATA_BASE64)) {
+            (Some((data, true)), None) => self.data = Some(data),
+            _ => self.admit_unusual()?,
         }
+        Ok(())
     }
 
     /// Takes a value that the document has just read as the payload of an event with no attributes.
     pub fn admit_record(&mut self, record: NodeId) {
-        (self.root, self.payload_was_opaque) = (self.document.wrap(record, DATA), false);
+        (self.root, self.data, self.payload_was_opaque) =
+            (self.document.wrap(record, DATA), Some(record), false);
     }
 
     /// Gives an event that was made from a record the attributes that it lacks, in the customary order.
@@ -79,24 +91,25 @@ impl Event {
         }
     }
 
-    fn payload_members(&self) -> impl Iterator<Item = NodeId> {
-        let is_payload =
-            |&id: &NodeId| self.document.is_named(id, DATA) || self.document.is_named(id, DATA_BASE64);
-        self.document.children(self.root).iter().copied().filter(is_payload)
-    }
-
-    /// Serializers often write the payload member that they do not use as null.
-    #[cold]
-    fn drop_null_payloads(&mut self) -> Result<(), AdmissionError> {
-        let is_null = |&id: &NodeId| self.document.kind(id) == Kind::Null;
-        let (mut nulls, payloads): (Vec<_>, Vec<_>) = self.payload_members().partition(is_null);
-        match payloads.len() {
-            0 => _ = nulls.swap_remove(0),
-            1 => {}
-            _ => return Err(AdmissionError::TwoPayloads),
+    /// Judges an object that has no `data`, or more than one member for its payload.
+    fn admit_unusual(&mut self) -> Result<(), AdmissionError> {
+        let (document, mut count, mut nulls) = (&self.document, 0, Vec::new());
+        for mut members in [DATA, DATA_BASE64].map(|name| document.namesakes(self.root, name)) {
+            while let Some(member) = members.next(document) {
+                count += 1;
+                nulls.extend((document.kind(member) == Kind::Null).then_some(member));
+            }
         }
-        nulls.into_iter().for_each(|null| self.document.remove(null));
-        self.document.open(self.root);
+        if count == 0 && ["id", "source", "type"].iter().any(|name| self.find_attribute(name).is_none()) {
+            return Err(AdmissionError::NotAnEvent);
+        }
+        if count - nulls.len() > 1 {
+            return Err(AdmissionError::TwoPayloads);
+        }
+        // Serializers often write the payload member that they do not use as null.
+        let kept = usize::from(count == nulls.len());
+        nulls.into_iter().skip(kept).for_each(|null| self.document.remove(null));
+        self.set_root(self.root);
         Ok(())
     }
 }

@@ -3,15 +3,19 @@
 use super::{DATA, DATA_BASE64, Event};
 use crate::json::{Encoding, Kind, NodeId, Value};
 
-pub const APPLICATION_JSON: &str = "application/json";
-pub const TEXT_PLAIN: &str = "text/plain";
+/// A content type that cetr sets, as a JSON string.
+#[derive(Clone, Copy, Debug)]
+pub struct ContentType(&'static [u8]);
+
+pub const APPLICATION_JSON: ContentType = ContentType(br#""application/json""#);
+pub const TEXT_PLAIN: ContentType = ContentType(br#""text/plain""#);
 pub(super) const CONTENT_TYPE: &str = "datacontenttype";
 
 impl Event {
     /// The `data` member, which may be null.
     #[inline]
-    pub fn payload(&mut self) -> Option<NodeId> {
-        self.document.member(self.root, DATA)
+    pub fn payload(&self) -> Option<NodeId> {
+        self.data
     }
 
     /// The `data_base64` member, unless it is null.
@@ -58,13 +62,14 @@ impl Event {
         } else if let Some(member) = self.document.member(self.root, DATA_BASE64) {
             self.document.rename(member, DATA);
             self.document.set(member, value);
+            self.data = Some(member);
         } else {
-            self.document.append(self.root, Some(DATA), value);
+            self.data = Some(self.document.append(self.root, Some(DATA), value));
         }
     }
 
-    pub fn set_content_type(&mut self, content_type: &str) {
-        let value = self.document.store_string(content_type);
+    pub fn set_content_type(&mut self, content_type: ContentType) {
+        let value = self.document.store(content_type.0);
         self.assign(CONTENT_TYPE, Some(value));
     }
 

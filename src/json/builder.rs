@@ -76,6 +76,9 @@ impl Builder {
 
     pub fn number(&mut self, number: Number) {
         match number {
+            Number::Integer(integer) if let Ok(small) = i64::try_from(integer) => {
+                self.raw(itoa::Buffer::new().format(small).as_bytes())
+            }
             Number::Integer(integer) => self.raw(itoa::Buffer::new().format(integer).as_bytes()),
             // Writing to a vector cannot fail.
             Number::Float(_) if self.begin(1) => _ = write!(self.json, "{number}"),
@@ -156,15 +159,18 @@ impl StringBuilder<'_> {
     }
 
     /// Pushes ASCII text with `convert` applied to it, such as a change of case.
+    #[inline]
     pub fn push_ascii(&mut self, text: &str, convert: fn(&mut [u8])) {
-        for run in text.split_inclusive(|c: char| c.is_ascii_control()) {
-            // The letters in a control character's escape must stay as they are.
-            let (letters, control) = run.split_at(run.trim_end_matches(|c: char| c.is_ascii_control()).len());
-            let start = self.0.json.len();
-            self.push(letters);
-            convert(&mut self.0.json[start..]);
-            self.push(control);
+        let start = self.0.json.len();
+        self.push(text);
+        if self.0.json.len() - start == text.len() {
+            return convert(&mut self.0.json[start..]);
         }
+        // The letters of escapes must stay as they are.
+        let mut converted = text.as_bytes().to_vec();
+        convert(&mut converted);
+        self.0.json.truncate(start);
+        self.push(string::as_str(&converted));
     }
 
     /// Pushes a value converted to text.
@@ -172,7 +178,7 @@ impl StringBuilder<'_> {
     pub fn push_value(&mut self, document: &Document, value: Value) {
         match document.json(value) {
             _ if self.0.overflowed => {}
-            [_, inner @ .., _] if value.kind() == Kind::String && !inner.contains(&b'\\') => {
+            [_, inner @ .., _] if value.kind() == Kind::String && string::is_plain(inner) => {
                 if self.0.has_room(inner.len()) {
                     self.0.json.extend_from_slice(inner);
                 }

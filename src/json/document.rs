@@ -5,8 +5,6 @@
 
 use std::borrow::Cow;
 
-use foldhash::{HashSet, HashSetExt};
-
 use super::constants::Constants;
 use super::node::{Kind, List, Node, NodeId, State, Value};
 use super::scan::{Index, Input, Scanner};
@@ -98,6 +96,7 @@ impl Document {
     }
 
     /// Frees all that was made since `mark`. Older values stay good; older nodes must not be used.
+    #[inline]
     pub fn rewind(&mut self, mark: Mark) {
         self.text.truncate(mark.text);
         self.index.nodes.truncate(mark.nodes);
@@ -110,6 +109,7 @@ impl Document {
 
     /// Replaces the contents by the value at `start`, and gives its root and the offset past it.
     /// The caller checks that the bytes are UTF-8.
+    #[inline]
     pub fn read(&mut self, input: &mut Input<'_>, start: usize) -> Result<(NodeId, usize), ScanError> {
         self.rewind(Mark { text: self.constants, nodes: 0, links: 0 });
         self.breach = None;
@@ -121,18 +121,22 @@ impl Document {
         scanned
     }
 
+    #[inline]
     pub(super) fn node(&self, id: NodeId) -> &Node {
         &self.index.nodes[id.index()]
     }
 
+    #[inline]
     pub(super) fn node_mut(&mut self, id: NodeId) -> &mut Node {
         &mut self.index.nodes[id.index()]
     }
 
+    #[inline]
     pub fn kind(&self, id: NodeId) -> Kind {
         self.node(id).kind
     }
 
+    #[inline]
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         Some(self.node(id).parent).filter(|&parent| parent != NodeId::NONE)
     }
@@ -148,18 +152,26 @@ impl Document {
     }
 
     /// Makes a container's children ready to read, and gives them. Other values have none.
-    #[inline]
+    #[inline(always)]
     pub fn open(&mut self, id: NodeId) -> &[NodeId] {
         let node = self.node(id);
         if !node.kind.is_container() {
             return &[];
         }
-        if node.state == State::Folded {
-            self.unfold(id);
-        } else if node.list == List::Holed {
-            self.sweep(id);
+        if node.state == State::Folded || node.list == List::Holed {
+            self.prepare_children(id);
         }
         self.children(id)
+    }
+
+    #[inline(never)]
+    fn prepare_children(&mut self, id: NodeId) {
+        let node = self.node_mut(id);
+        match node.state {
+            State::Folded if node.text.len() == 2 => node.state = State::Open,
+            State::Folded => self.unfold(id),
+            _ => self.sweep(id),
+        }
     }
 
     /// Opens every container at or under the node.
@@ -192,74 +204,19 @@ impl Document {
     }
 
     /// The children of a container that has been opened since its last edit.
+    #[inline]
     pub fn children(&self, id: NodeId) -> &[NodeId] {
         &self.index.links[self.node(id).children.range()]
     }
 
-    /// The children of an open container, less each member that a later one of its name hides.
-    pub fn visible_children(&self, id: NodeId) -> Cow<'_, [NodeId]> {
-        let children = self.children(id);
-        if self.kind(id) != Kind::Object || !self.may_repeat_a_name(children) {
-            return Cow::Borrowed(children);
-        }
-        let mut seen = HashSet::with_capacity(children.len());
-        let mut visible: Vec<_> =
-            children.iter().rev().copied().filter(|&id| seen.insert(self.name(id))).collect();
-        visible.reverse();
-        Cow::Owned(visible)
-    }
-
-    /// Clears small objects, which are most, without building a set.
-    fn may_repeat_a_name(&self, members: &[NodeId]) -> bool {
-        members.len() > 24
-            || members.iter().enumerate().any(|(position, &id)| {
-                let key = self.key_json(id);
-                self.node(id).key_is_escaped
-                    || members[..position].iter().any(|&other| self.key_json(other) == key)
-            })
-    }
-
-    /// The last member of that name. Values other than objects have none.
-    #[inline]
-    pub fn member(&mut self, object: NodeId, name: &str) -> Option<NodeId> {
-        if self.kind(object) != Kind::Object {
-            return None;
-        }
-        self.open(object);
-        self.children(object).iter().rev().copied().find(|&id| self.is_named(id, name))
-    }
-
-    #[inline]
-    pub fn is_named(&self, member: NodeId, name: &str) -> bool {
-        self.name_passes(member, name.len(), |found| found == name.as_bytes())
-    }
-
-    /// Whether the member's name is `length` bytes long and passes the test.
-    #[inline(always)]
-    pub fn name_passes(&self, member: NodeId, length: usize, test: impl Fn(&[u8]) -> bool) -> bool {
-        let Node { key, key_is_escaped, .. } = *self.node(member);
-        if key_is_escaped {
-            return test(self.name(member).as_bytes());
-        }
-        key.len() == length + 2 && test(&self.text[key.range().start + 1..key.range().end - 1])
-    }
-
-    /// A member's decoded name.
-    pub fn name(&self, member: NodeId) -> Cow<'_, str> {
-        string::unescape(self.key_json(member))
-    }
-
-    /// A member's name as it is spelt, with its quotes.
-    pub fn key_json(&self, member: NodeId) -> &[u8] {
-        &self.text[self.node(member).key.range()]
-    }
-
     /// The node's value, unless something under it has been edited.
+    #[inline]
     pub fn unedited(&self, id: NodeId) -> Option<Value> {
         let Node { kind, text, state, .. } = *self.node(id);
         (state != State::Edited).then_some(Value { kind, text })
     }
 
+    #[inline]
     pub fn json(&self, value: Value) -> &[u8] {
         &self.text[value.text.range()]
     }
@@ -269,12 +226,14 @@ impl Document {
     }
 
     /// The value converted to text.
+    #[inline]
     pub fn text(&self, value: Value) -> Cow<'_, str> {
         text_of(self.json(value))
     }
 }
 
 /// A string's characters, a number in plain decimal, or the JSON of anything else.
+#[inline]
 pub(super) fn text_of(json: &[u8]) -> Cow<'_, str> {
     match Kind::of(json) {
         Kind::String => string::unescape(json),

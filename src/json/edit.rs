@@ -7,9 +7,13 @@ use super::node::{Kind, List, Node, NodeId, Span, State, Value};
 use super::scan::{Index, Input, Scanner};
 use super::{Builder, MAX_DEPTH, string};
 
+/// The fewest children that a list is given room for, so that a few new members move it only once.
+const LEAST_ROOM: usize = 8;
+
 impl Document {
     /// Charges for memory or copying, and says whether the event may go on. The budget is several
     /// times the size limit, because replaced values are not freed before the next rewind.
+    #[inline]
     pub fn spend(&mut self, bytes: usize) -> bool {
         self.spent = self.spent.saturating_add(bytes);
         if self.spent > 5 * self.limit + (1 << 20) {
@@ -24,6 +28,7 @@ impl Document {
     }
 
     /// Stores text that the caller knows to be one valid, compact value.
+    #[inline]
     pub fn store(&mut self, json: &[u8]) -> Value {
         if json.len() > self.limit {
             self.refuse_size();
@@ -41,6 +46,7 @@ impl Document {
     }
 
     /// Stores what a builder holds, and empties it.
+    #[inline]
     pub fn store_built(&mut self, built: &mut Builder) -> Value {
         if built.overflowed() {
             self.refuse_size();
@@ -62,7 +68,12 @@ impl Document {
     /// The node's value as it is now. This is free unless something under the node was edited.
     #[inline]
     pub fn value(&mut self, id: NodeId) -> Value {
-        self.unedited(id).unwrap_or_else(|| self.build(|document, out| out.node(document, id)))
+        self.unedited(id).unwrap_or_else(|| self.edited_value(id))
+    }
+
+    #[inline(never)]
+    fn edited_value(&mut self, id: NodeId) -> Value {
+        self.build(|document, out| out.node(document, id))
     }
 
     /// Frees all that was made since `mark`, except for the value at `root`, which gets a new node.
@@ -76,27 +87,33 @@ impl Document {
     }
 
     /// A new node that holds the value and has no parent.
+    #[inline]
     pub fn add(&mut self, value: Value) -> NodeId {
         self.index.push(Node::new(value.kind, value.text))
     }
 
     /// Replaces the node's value. Its former children are left with no parent.
+    #[inline]
     pub fn set(&mut self, id: NodeId, value: Value) {
         if !self.spend(value.size()) {
             return;
         }
-        if value.kind.is_container() && !self.fits_depth(id, value) {
-            self.breach = Some(Breach::Depth);
-            return;
-        }
+        self.check_depth(id, value);
         let Index { nodes, links, .. } = &mut self.index;
         let old = nodes[id.index()];
-        for child in &links[old.children.range()] {
-            nodes[child.index()].parent = NodeId::NONE;
+        if old.state != State::Folded {
+            links[old.children.range()].iter().for_each(|child| nodes[child.index()].parent = NodeId::NONE);
         }
-        let Node { key, key_is_escaped, parent, .. } = old;
-        nodes[id.index()] = Node { key, key_is_escaped, parent, ..Node::new(value.kind, value.text) };
+        let Node { key, name_length, parent, .. } = old;
+        nodes[id.index()] = Node { key, name_length, parent, ..Node::new(value.kind, value.text) };
         self.mark_edited(parent);
+    }
+
+    #[inline]
+    fn check_depth(&mut self, id: NodeId, value: Value) {
+        if value.kind.is_container() && !self.fits_depth(id, value) {
+            self.breach.get_or_insert(Breach::Depth);
+        }
     }
 
     fn fits_depth(&mut self, id: NodeId, value: Value) -> bool {
@@ -111,13 +128,13 @@ impl Document {
 
     /// Adds a member at the end of an object, or with no name an element at the end of an array.
     pub fn append(&mut self, container: NodeId, name: Option<&str>, value: Value) -> NodeId {
-        let id = self.add(Value::NULL);
+        let id = self.add(value);
         if let Some(name) = name {
             self.rename(id, name);
         }
-        if self.spend(size_of::<Node>()) {
+        if self.spend(size_of::<Node>() + value.size()) {
             self.adopt(container, id);
-            self.set(id, value);
+            self.check_depth(id, value);
         }
         id
     }
@@ -138,10 +155,10 @@ impl Document {
         let count = self.open(container).len();
         let Index { nodes, links, .. } = &mut self.index;
         let node = &mut nodes[container.index()];
-        if node.list != List::Roomy || count.is_power_of_two() {
+        if node.list != List::Roomy || count >= LEAST_ROOM && count.is_power_of_two() {
             let start = links.len();
             links.extend_from_within(node.children.range());
-            links.resize(start + (count + 1).next_power_of_two(), NodeId::NONE);
+            links.resize(start + LEAST_ROOM.max((count + 1).next_power_of_two()), NodeId::NONE);
             (node.children, node.list) = (Span::new(start, start + count), List::Roomy);
         }
         links[node.children.range().end] = id;
@@ -157,13 +174,15 @@ impl Document {
         let start = self.text.len();
         string::write_quoted(name.as_bytes(), &mut self.text);
         let key = Span::new(start, self.text.len());
+        self.text.push(b':');
         let node = self.node_mut(member);
-        (node.key, node.key_is_escaped) = (key, key.len() != name.len() + 2);
+        (node.key, node.name_length) = (key, Node::short_length(name.len()));
         let parent = node.parent;
         self.mark_edited(parent);
     }
 
     /// Takes the node out of its container, in constant time.
+    #[inline]
     pub fn remove(&mut self, id: NodeId) {
         if let Some(parent) = self.parent(id) {
             self.node_mut(id).parent = NodeId::NONE;
@@ -172,7 +191,6 @@ impl Document {
         }
     }
 
-    #[inline(never)]
     pub(super) fn sweep(&mut self, container: NodeId) {
         let Index { nodes, links, .. } = &mut self.index;
         let children = nodes[container.index()].children.range();
@@ -185,6 +203,7 @@ impl Document {
         (node.children, node.list) = (Span::new(children.start, end), List::Tight);
     }
 
+    #[inline]
     fn mark_edited(&mut self, mut id: NodeId) {
         while let Some(node) = self.index.nodes.get_mut(id.index())
             && node.state != State::Edited

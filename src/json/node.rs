@@ -123,7 +123,7 @@ pub(super) enum State {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
-    /// A member's name with its quotes. Empty for anything else.
+    /// A member's name with its quotes, which a colon always follows. Empty for anything else.
     pub key: Span,
     pub text: Span,
     /// A range of the document's links. A string that holds JSON has that JSON as its one child.
@@ -131,7 +131,8 @@ pub(super) struct Node {
     pub parent: NodeId,
     pub kind: Kind,
     pub state: State,
-    pub key_is_escaped: bool,
+    /// The length of the decoded name, as [`Node::short_length`] gives it. It settles most comparisons.
+    pub name_length: u8,
     pub list: List,
 }
 
@@ -147,6 +148,17 @@ pub(super) enum List {
 }
 
 impl Node {
+    #[inline(always)]
+    pub fn short_length(length: usize) -> u8 {
+        u8::try_from(length).unwrap_or(u8::MAX)
+    }
+
+    /// Whether the name is known to be spelt with no escape.
+    #[inline(always)]
+    pub fn has_plain_name(&self) -> bool {
+        self.name_length < u8::MAX && self.key.len() == usize::from(self.name_length) + 2
+    }
+
     pub fn new(kind: Kind, text: Span) -> Self {
         Self {
             key: Span::default(),
@@ -155,7 +167,7 @@ impl Node {
             parent: NodeId::NONE,
             kind,
             state: State::Folded,
-            key_is_escaped: false,
+            name_length: 0,
             list: List::Tight,
         }
     }

@@ -151,7 +151,7 @@ impl Printer<'_> {
 #[inline(always)]
 fn name(document: &Document, member: NodeId) -> Cow<'_, [u8]> {
     match document.key_json(member) {
-        [_, name @ .., _] if !document.node(member).key_is_escaped => Cow::Borrowed(name),
+        [_, name @ .., _] if document.node(member).has_plain_name() => Cow::Borrowed(name),
         _ => Cow::Owned(document.name(member).into_owned().into_bytes()),
     }
 }
@@ -163,9 +163,9 @@ fn compare_names(document: &Document, first: NodeId, second: NodeId) -> Ordering
 
 /// The first eight bytes of a name as a number, which settles most comparisons.
 fn name_prefix(document: &Document, member: NodeId) -> u64 {
-    let Node { key, key_is_escaped, .. } = *document.node(member);
+    let node @ Node { key, .. } = document.node(member);
     match document.text[key.range().start + 1..].first_chunk() {
-        Some(&chunk) if !key_is_escaped => {
+        Some(&chunk) if node.has_plain_name() => {
             u64::from_be_bytes(chunk) & !u64::MAX.unbounded_shr(8 * (key.len() - 2).min(8) as u32)
         }
         _ => {

@@ -179,11 +179,16 @@ impl<'a> Scanner<'a> {
             return Err(ScanError::Invalid);
         }
         let glance = self.stops.glance(self.input, at + 1);
-        let (end, key_is_escaped) = self.string(at, glance)?;
+        let (end, is_escaped) = self.string(at, glance)?;
+        let name_length = Node::short_length(if INDEXED && is_escaped {
+            decoded_length(&self.input[at..end])
+        } else {
+            end - at - 2
+        });
         let key = Span::new(at.wrapping_add(self.shift), end.wrapping_add(self.shift));
         let (b':', colon) = self.likely(b':', end)? else { return Err(ScanError::Invalid) };
         let (first, at) = self.likely(b'"', colon + 1)?;
-        self.value::<INDEXED>(first, at, glance, Node { key, key_is_escaped, ..node }, depth)
+        self.value::<INDEXED>(first, at, glance, Node { key, name_length, ..node }, depth)
     }
 
     /// Passes the plain children from `at` on, if there are any.
@@ -241,4 +246,9 @@ impl<'a> Scanner<'a> {
             _ => Ok((token::rest_of_string(self.stops.level, self.input, stop)?, true)),
         }
     }
+}
+
+#[cold]
+fn decoded_length(string: &[u8]) -> usize {
+    super::string::unescape(string).len()
 }

@@ -24,15 +24,24 @@ fn without_quotes(json: &[u8]) -> &[u8] {
 }
 
 /// The text of a valid JSON string. Half a surrogate pair becomes U+FFFD.
+#[inline]
 pub fn unescape(json: &[u8]) -> Cow<'_, str> {
     let inner = without_quotes(json);
-    if plain_prefix(inner) == inner.len() {
-        return Cow::Borrowed(as_str(inner));
-    }
-    let mut text = Vec::with_capacity(inner.len() + 16);
+    if is_plain(inner) { Cow::Borrowed(as_str(inner)) } else { Cow::Owned(unescaped(json)) }
+}
+
+/// Whether text is spelt the same inside a JSON string.
+#[inline(always)]
+pub(super) fn is_plain(text: &[u8]) -> bool {
+    plain_prefix(text) == text.len()
+}
+
+#[inline(never)]
+fn unescaped(json: &[u8]) -> String {
+    let mut text = Vec::with_capacity(json.len() + BLOCK + 16);
     write_unescaped(json, &mut text);
     // A vector check and a copy take less time than the check in `String::from_utf8`.
-    Cow::Owned(as_str(&text).to_owned())
+    as_str(&text).to_owned()
 }
 
 pub(super) fn write_unescaped(json: &[u8], out: &mut Vec<u8>) {
@@ -92,12 +101,18 @@ pub(super) fn write_quoted(text: &[u8], out: &mut Vec<u8>) {
 }
 
 /// Escapes only what JSON demands: `"`, `\` and control characters.
+#[inline]
 pub(super) fn write_escaped(text: &[u8], out: &mut Vec<u8>) {
     let plain = plain_prefix(text);
-    super::write::extend(out, text, 0..plain);
+    out.extend_from_slice(&text[..plain]);
     if plain < text.len() {
-        dispatch!(Level::new(), simd => escape_blocks(simd, &text[plain..], out));
+        write_with_escapes(&text[plain..], out);
     }
+}
+
+#[inline(never)]
+fn write_with_escapes(text: &[u8], out: &mut Vec<u8>) {
+    dispatch!(Level::new(), simd => escape_blocks(simd, text, out));
 }
 
 /// Adds the backslashes of a block at a time, as far as the next control character that has no letter.
@@ -132,13 +147,23 @@ fn escape_blocks<S: Simd>(simd: S, mut rest: &[u8], out: &mut Vec<u8>) {
 fn plain_prefix(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::from_ne_bytes([1; 8]);
     let below = |word: u64, bound: u64| word.wrapping_sub(ONES * bound) & !word & (ONES * 0x80);
+    let stops = |word: u64| below(word ^ (ONES * 0x02), 0x21) | below(word ^ (ONES * u64::from(b'\\')), 1);
     let (words, rest) = bytes.as_chunks();
     for (position, &word) in words.iter().enumerate() {
-        let word = u64::from_le_bytes(word);
-        let stops = below(word ^ (ONES * 0x02), 0x21) | below(word ^ (ONES * u64::from(b'\\')), 1);
+        let stops = stops(u64::from_le_bytes(word));
         if stops != 0 {
             return 8 * position + stops.trailing_zeros() as usize / 8;
         }
+    }
+    // The last few bytes are tested as one word too, of two halves that may overlap.
+    let last = match (bytes.last_chunk::<8>(), rest.first_chunk::<4>().zip(rest.last_chunk::<4>())) {
+        (Some(&word), _) => Some(u64::from_le_bytes(word)),
+        (_, halves) => halves.map(|(&low, &high)| {
+            u64::from(u32::from_le_bytes(low)) | u64::from(u32::from_le_bytes(high)) << 32
+        }),
+    };
+    if last.is_some_and(|word| stops(word) == 0) {
+        return bytes.len();
     }
     8 * words.len() + rest.iter().take_while(|byte| !matches!(byte, b'"' | b'\\' | ..0x20)).count()
 }

@@ -97,7 +97,10 @@ fn rebuilt(document: &mut Document, id: NodeId) -> Vec<u8> {
         document.open(id).to_vec().into_iter().map(|child| match document.key_json(child).to_vec() {
             key if key.is_empty() => rebuilt(document, child),
             key => {
-                assert_eq!(document.node(child).key_is_escaped, key.contains(&b'\\'));
+                assert_eq!(
+                    usize::from(document.node(child).name_length),
+                    document.name(child).len().min(255)
+                );
                 [key, rebuilt(document, child)].join(&b':')
             }
         });

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::document::Document;
-use super::node::{Kind, NodeId, State};
+use super::node::{Kind, Node, NodeId, State};
 use super::string;
 
 /// Appends a range of `source`. A short one is moved as a fixed block, which needs no call.
@@ -11,7 +11,7 @@ use super::string;
 pub(super) fn extend(out: &mut Vec<u8>, source: &[u8], range: Range<usize>) {
     const BLOCK: usize = 32;
     let (length, old_length) = (range.end - range.start, out.len());
-    match source[range.start..].first_chunk::<BLOCK>() {
+    match source.get(range.start..range.start + BLOCK) {
         Some(block) if length <= BLOCK => {
             out.extend_from_slice(block);
             out.truncate(old_length + length);
@@ -23,9 +23,9 @@ pub(super) fn extend(out: &mut Vec<u8>, source: &[u8], range: Range<usize>) {
 impl Document {
     /// Appends the node's JSON. Gives up, and says so, as soon as `out` is longer than `ceiling`.
     #[must_use]
+    #[inline]
     pub fn write(&self, id: NodeId, out: &mut Vec<u8>, ceiling: usize) -> bool {
-        let mut writer = Writer { document: self, out, run: 0..0, ceiling };
-        writer.node(id).and_then(|()| writer.flush()).is_some()
+        Writer { document: self, out, ceiling }.node(id).is_some()
     }
 }
 
@@ -33,8 +33,6 @@ impl Document {
 struct Writer<'a> {
     document: &'a Document,
     out: &'a mut Vec<u8>,
-    /// Text that is due next in the output, and may yet grow.
-    run: Range<usize>,
     ceiling: usize,
 }
 
@@ -43,76 +41,84 @@ impl Writer<'_> {
     fn node(&mut self, id: NodeId) -> Option<()> {
         let node = self.document.node(id);
         match (node.state, node.kind) {
-            (State::Edited, Kind::Object) => self.container(id, b'{', b'}'),
-            (State::Edited, Kind::Array) => self.container(id, b'[', b']'),
+            (State::Edited, Kind::Object) => self.container::<b'{', b'}'>(id),
+            (State::Edited, Kind::Array) => self.container::<b'[', b']'>(id),
             (State::Edited, _) => self.embedded(id),
             _ => self.text(node.text.range()),
         }
     }
 
-    fn container(&mut self, id: NodeId, open: u8, close: u8) -> Option<()> {
-        let mut separator = open;
-        for &child in self.document.children(id) {
+    #[inline(never)]
+    fn container<const OPEN: u8, const CLOSE: u8>(&mut self, id: NodeId) -> Option<()> {
+        let (mut children, mut separator) = (self.document.children(id), OPEN);
+        while let Some(&child) = children.split_off_first() {
             let node = self.document.node(child);
             if node.parent != id {
                 continue;
             }
-            self.punctuation(separator)?;
-            separator = b',';
-            if open == b'{' {
-                self.text(node.key.range())?;
-                self.punctuation(b':')?;
+            self.out.push(std::mem::replace(&mut separator, b','));
+            let mut run = node.text.range();
+            if OPEN == b'{' {
+                // A name is always followed by its colon.
+                let key = node.key.range().start..node.key.range().end + 1;
+                if key.end == run.start && node.state != State::Edited {
+                    run.start = key.start;
+                } else {
+                    self.text(key)?;
+                }
             }
-            self.node(child)?;
+            if node.state == State::Edited {
+                self.node(child)?;
+            } else {
+                run.end = self.end_of_run::<OPEN>(id, run.end, &mut children);
+                self.text(run)?;
+            }
         }
-        if separator == open {
-            self.punctuation(open)?;
+        if separator == OPEN {
+            self.out.push(OPEN);
         }
-        self.punctuation(close)
+        self.out.push(CLOSE);
+        (self.out.len() <= self.ceiling).then_some(())
+    }
+
+    /// Passes the children whose text still follows on from `end`, and gives where theirs ends.
+    #[inline(always)]
+    fn end_of_run<const OPEN: u8>(&self, parent: NodeId, end: usize, children: &mut &[NodeId]) -> usize {
+        let (text, nodes, mut end) =
+            (self.document.text.as_slice(), self.document.index.nodes.as_slice(), end as u32);
+        while let [child, later @ ..] = *children
+            && let Some(node @ &Node { key, text: value, .. }) = nodes.get(child.index())
+            && if OPEN == b'{' {
+                key.start == end + 1 && value.start == key.end + 1
+            } else {
+                value.start == end + 1
+            }
+            && node.state != State::Edited
+            && node.parent == parent
+            && text.get(end as usize) == Some(&b',')
+        {
+            (end, *children) = (value.end, later);
+        }
+        end as usize
     }
 
     /// Writes the JSON that a string holds, then quotes it in place.
     fn embedded(&mut self, string: NodeId) -> Option<()> {
-        self.flush()?;
         let start = self.out.len();
         self.node(*self.document.children(string).first()?)?;
-        self.flush()?;
         UNQUOTED.with_borrow_mut(|unquoted| {
             unquoted.clear();
             unquoted.extend_from_slice(&self.out[start..]);
             self.out.truncate(start);
             string::write_quoted(unquoted, self.out);
         });
-        self.flush()
+        (self.out.len() <= self.ceiling).then_some(())
     }
 
     #[inline(always)]
     fn text(&mut self, range: Range<usize>) -> Option<()> {
-        if range.start != self.run.end {
-            self.flush()?;
-            self.run.start = range.start;
-        }
-        self.run.end = range.end;
-        Some(())
-    }
-
-    #[inline(always)]
-    fn punctuation(&mut self, byte: u8) -> Option<()> {
-        if self.document.text.get(self.run.end) == Some(&byte) {
-            self.run.end += 1;
-        } else {
-            self.flush()?;
-            self.out.push(byte);
-        }
-        Some(())
-    }
-
-    #[inline(always)]
-    fn flush(&mut self) -> Option<()> {
-        (self.out.len() + (self.run.end - self.run.start) <= self.ceiling).then_some(())?;
-        extend(self.out, &self.document.text, self.run.clone());
-        self.run.start = self.run.end;
-        Some(())
+        (self.out.len() + (range.end - range.start) <= self.ceiling)
+            .then(|| extend(self.out, &self.document.text, range))
     }
 }
 

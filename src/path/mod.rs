@@ -29,6 +29,7 @@ pub struct Path {
     pub is_optional: bool,
     /// How many segments there are up to the last that can match several places.
     branching: usize,
+    descends: bool,
     text: String,
 }
 
@@ -64,6 +65,18 @@ impl Segment {
         Self { descends: false, selectors: vec![selector] }
     }
 
+    /// Whether it is one name, index or `*`, and so matches no place twice.
+    #[inline]
+    fn is_simple(&self) -> bool {
+        !self.descends
+            && matches!(self.selectors[..], [Selector::Name(_) | Selector::Index(_) | Selector::Wildcard])
+    }
+
+    #[inline]
+    fn is_wildcard(&self) -> bool {
+        matches!(self.selectors[..], [Selector::Wildcard])
+    }
+
     /// The name or index, if the segment is no more than that.
     #[inline]
     pub fn singular(&self) -> Option<&Selector> {
@@ -78,7 +91,8 @@ impl Path {
     fn new(root: Root, segments: Vec<Segment>, is_optional: bool, text: &str) -> Self {
         let branching =
             segments.iter().rposition(|segment| segment.singular().is_none()).map_or(0, |last| last + 1);
-        Self { root, segments, is_optional, branching, text: text.to_owned() }
+        let descends = segments.iter().any(|segment| segment.descends);
+        Self { root, segments, is_optional, branching, descends, text: text.to_owned() }
     }
 
     /// Whether it names one place at most.
@@ -87,8 +101,9 @@ impl Path {
         self.branching == 0
     }
 
+    #[inline]
     pub fn descends(&self) -> bool {
-        self.segments.iter().any(|segment| segment.descends)
+        self.descends
     }
 
     /// Whether having no match is nothing out of the ordinary.

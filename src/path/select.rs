@@ -71,21 +71,83 @@ impl<'a> Search<'a> {
     }
 
     /// Adds the matches in the order of RFC 9535, which puts a place before those inside it.
+    #[inline]
     pub fn run(mut self, start: NodeId, segments: &[Segment]) -> Result<(), Obstacle> {
         let base = self.found.len();
-        self.found.push(start);
-        let (mut is_after_wildcard, mut may_nest) = (false, false);
+        self.follow(start, segments, base).inspect_err(|_| self.found.truncate(base))
+    }
+
+    /// Goes depth first while places cannot repeat, and from there a segment at a time.
+    #[inline]
+    fn follow(&mut self, start: NodeId, segments: &[Segment], base: usize) -> Result<(), Obstacle> {
+        let (simple, rest) =
+            segments.split_at(segments.iter().take_while(|segment| segment.is_simple()).count());
+        self.walk(start, simple, false)?;
+        if rest.is_empty() { Ok(()) } else { self.spread(simple.last(), rest, base) }
+    }
+
+    /// Takes the usual steps, a name that an object has once, without making a list.
+    #[inline]
+    fn walk(
+        &mut self,
+        mut node: NodeId,
+        mut segments: &[Segment],
+        mut is_after_wildcard: bool,
+    ) -> Result<(), Obstacle> {
+        while let [segment, rest @ ..] = segments {
+            let ([Selector::Name(name)], Kind::Object) = (&segment.selectors[..], self.document.kind(node))
+            else {
+                return self.branch(node, segment, rest, is_after_wildcard);
+            };
+            self.document.open(node);
+            match self.document.last_member(node, name) {
+                Some((only, true)) => (node, segments, is_after_wildcard) = (only, rest, false),
+                Some(_) => return self.branch(node, segment, rest, is_after_wildcard),
+                None => return Ok(()),
+            }
+        }
+        self.found.push(node);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn branch(
+        &mut self,
+        node: NodeId,
+        segment: &Segment,
+        rest: &[Segment],
+        is_after_wildcard: bool,
+    ) -> Result<(), Obstacle> {
+        let Some(container) = self.enter(node, segment, is_after_wildcard)? else { return Ok(()) };
+        let start = self.found.len();
+        self.apply(container, segment);
+        if !rest.is_empty() {
+            let end = self.found.len();
+            for position in start..end {
+                self.walk(self.found[position], rest, segment.is_wildcard())?;
+            }
+            self.found.drain(start..end);
+        }
+        Ok(())
+    }
+
+    /// Replaces the places from `base` on by their matches for each segment in turn.
+    #[inline(never)]
+    fn spread(
+        &mut self,
+        before: Option<&Segment>,
+        segments: &[Segment],
+        base: usize,
+    ) -> Result<(), Obstacle> {
+        let (mut is_after_wildcard, mut may_nest) = (before.is_some_and(Segment::is_wildcard), false);
         for segment in segments {
             let end = self.found.len();
             for position in base..end {
                 let node = self.found[position];
                 if segment.descends {
                     self.descend(node, segment);
-                } else {
-                    let container = self.enter(node, segment, is_after_wildcard);
-                    if let Some(container) = container.inspect_err(|_| self.found.truncate(base))? {
-                        self.apply(container, segment);
-                    }
+                } else if let Some(container) = self.enter(node, segment, is_after_wildcard)? {
+                    self.apply(container, segment);
                 }
             }
             self.found.drain(base..end);
@@ -93,7 +155,7 @@ impl<'a> Search<'a> {
             {
                 self.deduplicate(base);
             }
-            is_after_wildcard = matches!(segment.selectors[..], [Selector::Wildcard]);
+            is_after_wildcard = segment.is_wildcard();
             may_nest |= segment.descends;
         }
         Ok(())
@@ -164,11 +226,11 @@ impl<'a> Search<'a> {
                     self.found.extend(self.document.member(container, name));
                 }
                 Selector::Name(name) if self.document.kind(container) == Kind::Object => {
-                    for &member in self.document.children(container) {
-                        if self.document.is_named(member, name) {
-                            self.found.push(member);
-                        }
+                    let (first, mut members) = (self.found.len(), self.document.namesakes(container, name));
+                    while let Some(member) = members.next(self.document) {
+                        self.found.push(member);
                     }
+                    self.found[first..].reverse();
                 }
                 Selector::Name(_) => {}
                 Selector::Index(index) => self.found.extend(element(self.document, container, *index)),

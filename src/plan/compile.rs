@@ -1,6 +1,6 @@
 //! Turns the parts of a spec into a plan, reporting every fault on the way.
 
-use super::operand::{compile_operand, display_argument};
+use super::operand::{compile_operand, default_operand, display_argument};
 use super::{Action, Condition, Effect, Plan, Settings, Step, lint};
 use crate::binding::{Binder, Need, Reference, Usage};
 use crate::commands::{self, Body, Class, Command, Flow, Operand, Role, Source};
@@ -80,9 +80,10 @@ impl Compiler<'_> {
                 let condition = Condition::compile(arguments.first()?, masks, &mut self.binder);
                 (Some(Vec::new()), condition.map(|condition| Action::If(Box::new(condition))))
             }
-            body => {
-                (self.operands(command, arguments, masks), self.action(body, command, name, is_top_level))
-            }
+            body => (
+                self.operands(command, name, arguments, masks),
+                self.action(body, command, name, is_top_level),
+            ),
         };
         let outer = self.binder.frame.len();
         if let Some(place) =
@@ -141,6 +142,7 @@ impl Compiler<'_> {
     fn operands(
         &mut self,
         command: &'static Command,
+        name: &Text,
         arguments: &[Item],
         masks: bool,
     ) -> Option<Vec<Operand>> {
@@ -151,7 +153,10 @@ impl Compiler<'_> {
         for (position, (parameter, item)) in unbound {
             operands[position] = compile_operand(command, parameter, item, masks, &mut self.binder);
         }
-        let operands: Vec<Operand> = operands.into_iter().collect::<Option<_>>()?;
+        let defaults = command.parameters.iter().skip(arguments.len());
+        let defaults =
+            defaults.map_while(|parameter| default_operand(parameter, &name.location, &mut self.binder));
+        let operands: Vec<Operand> = operands.into_iter().chain(defaults.map(Some)).collect::<Option<_>>()?;
         let is_target =
             |operand: &Operand| operand.parameter.role.writes() && operand.parameter.role != Role::Take;
         let matches_many = |operand: &Operand| match &operand.source {

@@ -38,14 +38,15 @@ impl<'plan> Runner<'plan> {
         }
         self.conclude(step, Ok(()), observer)?;
         _ = self.scope.write_data(&place.path.segments, false, Value::NULL);
-        let (id, root) = (self.scope.event.attribute("id"), self.scope.event.root);
+        let (id, root) = (self.scope.event.attribute("id"), self.scope.event.root());
         let (rest, id_attribute) = (self.document().value(root), Attribute::new("id"));
         self.charge(elements.len().saturating_mul(rest.size()))?;
         let mark = self.document().mark();
         for (position, element) in elements.into_iter().enumerate() {
             self.document().rewind(mark);
             self.scope.matches.clear();
-            self.scope.event.root = self.document().add(rest);
+            let root = self.document().add(rest);
+            self.scope.event.set_root(root);
             _ = self.scope.write_data(&place.path.segments, false, element);
             if let Some(id) = id {
                 let numbered = self.document().build(|document, out| {

@@ -28,11 +28,30 @@ pub(super) fn compile_operand(
             Source::Reference(binder.reference(item, usage, Some(Need::Expected))?)
         }
     };
-    let mut operand = Operand { parameter, source, location: item.location.clone(), prepared: None };
+    Some(operand(parameter, source, &item.location, binder))
+}
+
+/// The operand for an argument that was left out, if the parameter has a default.
+pub(super) fn default_operand(
+    parameter: &'static Parameter,
+    location: &Location,
+    binder: &mut Binder<'_>,
+) -> Option<Operand> {
+    let constant = binder.constant(&Literal::from_compact(parameter.default?));
+    Some(operand(parameter, Source::Reference(constant), location, binder))
+}
+
+fn operand(
+    parameter: &'static Parameter,
+    source: Source,
+    location: &Location,
+    binder: &mut Binder<'_>,
+) -> Operand {
+    let mut operand = Operand { parameter, source, location: location.clone(), prepared: None };
     if let Some((preparation, constant)) = parameter.preparation.zip(operand.constant()) {
-        operand.prepared = prepare(preparation, constant, &item.location, binder);
+        operand.prepared = prepare(preparation, constant, location, binder);
     }
-    Some(operand)
+    operand
 }
 
 pub(super) fn prepare(

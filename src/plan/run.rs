@@ -152,8 +152,9 @@ impl<'plan> Runner<'plan> {
         let event = &mut self.scope.event;
         let spent = event.document.spent();
         if spent > *size + SLACK || *size + spent > event.document.limit() {
-            event.root = event.document.collect_garbage(event.root, mark);
-            *size = event.document.value(event.root).size();
+            let root = event.document.collect_garbage(event.root(), mark);
+            *size = event.document.value(root).size();
+            event.set_root(root);
         }
     }
 

@@ -52,7 +52,7 @@ impl Output {
         }
         let node = match self.form {
             Form::Data => event.decoded_payload().or_else(|| event.binary_payload()),
-            Form::Event | Form::Batch => Some(event.root),
+            Form::Event | Form::Batch => Some(event.root()),
         };
         let (document, is_in_batch, own_start) = (&mut event.document, self.form == Form::Batch, out.len());
         let node = node.unwrap_or_else(|| document.add(Value::NULL));
