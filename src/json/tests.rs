@@ -97,10 +97,8 @@ fn rebuilt(document: &mut Document, id: NodeId) -> Vec<u8> {
         document.open(id).to_vec().into_iter().map(|child| match document.key_json(child).to_vec() {
             key if key.is_empty() => rebuilt(document, child),
             key => {
-                assert_eq!(
-                    usize::from(document.node(child).name_length),
-                    document.name(child).len().min(255)
-                );
+                let is_plain = key.len() - 2 < usize::from(u8::MAX) && !key.contains(&b'\\');
+                assert_eq!(document.node(child).has_plain_name(), is_plain);
                 [key, rebuilt(document, child)].join(&b':')
             }
         });
