@@ -1,10 +1,12 @@
 //! What the command line takes.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, Parser, ValueEnum, ValueHint};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 
+use super::{commands, test};
 use crate::calendar::{Timestamp, parse_rfc3339};
 use crate::plan::DEFAULT_MAX_EVENT_SIZE;
 use crate::transform::Form;
@@ -12,9 +14,20 @@ use crate::transform::Form;
 /// Streams CloudEvents or bare JSON records through a transformer spec
 #[derive(Debug, Parser)]
 #[command(name = "cetr", version, arg_required_else_help = true, args_conflicts_with_subcommands = true)]
+#[command(disable_help_subcommand = true, subcommand_value_name = "COMMAND")]
 pub struct Arguments {
+    #[command(subcommand)]
+    pub tool: Option<Tool>,
     #[command(flatten)]
     pub run: RunArguments,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Tool {
+    /// Run fixtures, or regenerate them with --update
+    Test(test::Arguments),
+    /// List the commands of a pipeline, or describe one
+    Commands(commands::Arguments),
 }
 
 #[derive(Debug, Args)]
@@ -117,13 +130,26 @@ pub struct FormatArguments {
     /// Sort the members of objects
     #[arg(short = 'S', long)]
     pub sort_keys: bool,
-    /// Colour: auto, always or never
-    #[arg(long, value_name = "WHEN", default_value_t, num_args = 0..=1, default_missing_value = "always")]
-    #[arg(hide_default_value = true, hide_possible_values = true)]
+    /// Colour always, never, or on a terminal (auto)
+    #[arg(short = 'C', long, value_name = "WHEN", default_value_t, default_missing_value = "always")]
+    #[arg(num_args = 0..=1, require_equals = true, hide_default_value = true, hide_possible_values = true)]
     pub color: ColorChoice,
     /// Reject results that the CloudEvents SDK refuses
     #[arg(long)]
     pub validate: bool,
+}
+
+/// Joins `--color never` into one word. Clap cannot take that as well as `--color FILE`, where the flag is bare.
+pub fn attach_color(words: impl IntoIterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let is_choice = |word: &OsString| word.to_str().is_some_and(|word| word.parse::<ColorChoice>().is_ok());
+    let mut words = words.into_iter().peekable();
+    std::iter::from_fn(move || {
+        let mut word = words.next()?;
+        if let Some(choice) = words.next_if(|next| word == "--color" && is_choice(next)) {
+            word.extend(["=".into(), choice]);
+        }
+        Some(word)
+    })
 }
 
 fn parse_size(text: &str) -> anyhow::Result<usize> {

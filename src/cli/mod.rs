@@ -1,6 +1,7 @@
 //! The command line: its arguments, a file for each subcommand, all that is drawn, and the exit status.
 
 mod arguments;
+mod commands;
 mod diagnostics;
 mod job;
 mod load;
@@ -8,17 +9,16 @@ mod messages;
 mod progress;
 mod run;
 mod stats;
+mod terminal;
+mod test;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anstyle::AnsiColor;
 use clap::Parser;
 
-use arguments::Arguments;
-
-const ERROR: anstyle::Style = AnsiColor::Red.on_default().bold();
-const WARNING: anstyle::Style = AnsiColor::Yellow.on_default().bold();
+use arguments::{Arguments, Tool};
+use terminal::{ERROR, WARNING};
 
 /// How a run ends. The later, the worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,8 +32,8 @@ enum Status {
 
 /// Runs the `cetr` command on the process's arguments and standard streams.
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
-    let status = run::run(&arguments.run).unwrap_or_else(|error| {
+    let arguments = Arguments::parse_from(arguments::attach_color(std::env::args_os()));
+    let status = dispatch(arguments).unwrap_or_else(|error| {
         let is_closed_pipe = |cause: &(dyn std::error::Error + 'static)| {
             cause.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
         };
@@ -41,8 +41,21 @@ pub fn main() -> ExitCode {
         if error.chain().any(is_closed_pipe) {
             return Status::Success;
         }
-        _ = writeln!(anstream::stderr(), "{ERROR}error{ERROR:#}: {error:#}");
+        complain(&error);
         Status::Trouble
     });
     ExitCode::from(status as u8)
+}
+
+fn dispatch(Arguments { tool, run }: Arguments) -> anyhow::Result<Status> {
+    let Some(tool) = tool else { return run::run(&run) };
+    let out = &mut anstream::stdout();
+    match tool {
+        Tool::Test(arguments) => test::run(&arguments, out),
+        Tool::Commands(arguments) => commands::run(&arguments, out),
+    }
+}
+
+fn complain(error: &anyhow::Error) {
+    _ = writeln!(anstream::stderr(), "{ERROR}error{ERROR:#}: {error:#}");
 }

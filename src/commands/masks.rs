@@ -33,15 +33,15 @@ commands! {
     }
 
     /// Replaces text by its HMAC-SHA-256 under the key, in hexadecimal.
-    #[example(["$.data.id"], {"id": 7} => {"id": "0"})]
+    #[example(["$.data.id"], {"id": 7} => {"id": "2dd88d0c5166778476350619634b96cef42e959eb49ff97f6bff15c7188fa65d"})]
     #[with(needs_key = true)]
     Mask fn hash(cx, #[Edit] path: Text) { cx.out.string(str::from_utf8(&key(cx.ambient)?.hash(&path)).unwrap_or_default()) }
 
     /// Replaces a value by one that looks real, and that depends only on the key and on the value, or on `by`.
     /// The kind is `first_name`, `last_name`, `name`, `phone`, `date`, `email`, `shape`, or an array of values
     /// to choose from.
-    #[example(["$.data.name", "name"], {"name": "Ada Stone"} => {"name": "0"})]
-    #[example(["$.data.account", "shape"], {"account": "NO-4471-x"} => {"account": "0"})]
+    #[example(["$.data.name", "name"], {"name": "Ada Stone"} => {"name": "Ahmed Lindberg"})]
+    #[example(["$.data.account", "shape"], {"account": "NO-4471-x"} => {"account": "KT-1467-m"})]
     #[with(needs_key = true)]
     Mask fn fake(cx, #[Edit] path: Value, kind: &Fake, #[Test] by: Option<Text>) {
         use pseudonym::Kind::{Date, Shape};

@@ -48,6 +48,13 @@ impl Literal {
         Self(json.into())
     }
 
+    /// The value that the text is, if it is exactly one, less the space between its tokens.
+    pub fn parse(json: &str) -> Option<Self> {
+        let (mut document, mut compact) = (Document::new(Document::MAX_LIMIT), Vec::new());
+        let root = document.parse(json.as_bytes())?;
+        document.write(root, &mut compact, usize::MAX).then(|| Self(string::as_str(&compact).to_owned()))
+    }
+
     pub fn string(text: &str) -> Self {
         Self(quoted(text))
     }

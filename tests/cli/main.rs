@@ -1,4 +1,6 @@
 //! Tests of the `cetr` binary. They are one program, so that they link once.
 
 mod cases;
+mod fixtures;
+mod reference;
 mod sandbox;

@@ -1,0 +1,63 @@
+//! The colours of all that is drawn, and how text is fitted to the width of a terminal.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+use console::{Term, measure_text_width, truncate_str};
+use textwrap::{Options, WordSplitter};
+
+use crate::json::printable;
+
+pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const HEADING: Style = Style::new().bold();
+
+/// The columns of the terminal on stdout, or else `$COLUMNS`, or else 80.
+pub fn width() -> usize {
+    let measured = Term::stdout().size_checked().map(|(_, columns)| columns.into());
+    measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(80).max(40)
+}
+
+pub fn fits(text: &str, width: usize) -> bool {
+    measure_text_width(text) <= width
+}
+
+/// As much of the text as fits, with its controls escaped.
+pub fn cut(text: &str, width: usize) -> String {
+    // No more than this can show, and the rest of a huge value need not be read.
+    let head = &text[..text.ceil_char_boundary(width.saturating_mul(8))];
+    let ellipsis = if head.len() < text.len() { "…" } else { "" };
+    truncate_str(&format!("{}{ellipsis}", printable(head)), width, "…").into_owned()
+}
+
+/// Two versions of a value, each cut so that the first place where they differ shows.
+pub fn contrast(before: &str, after: &str, width: usize) -> [String; 2] {
+    let shared = before.chars().zip(after.chars()).take_while(|(a, b)| a == b).count();
+    let is_long = !fits(before, width) || !fits(after, width);
+    let skipped = if is_long && shared > width / 2 { shared - width / 4 } else { 0 };
+    [before, after].map(|text| match skipped {
+        0 => cut(text, width),
+        _ => format!("…{}", cut(&text.chars().skip(skipped).collect::<String>(), width - 1)),
+    })
+}
+
+/// Lines that break between words. The first starts with `lead`, and the rest are indented as far.
+pub fn wrap(lead: &str, text: &str, width: usize) -> String {
+    let indent = " ".repeat(measure_text_width(lead));
+    let options = Options::new(width).initial_indent(lead).subsequent_indent(&indent);
+    textwrap::fill(text, options.break_words(false).word_splitter(WordSplitter::NoHyphenation))
+}
+
+/// `1 event`, `2 events`.
+pub fn count(number: impl Display, noun: &str) -> String {
+    let number = number.to_string();
+    let ending = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{ending}")
+}
+
+/// The text without its colours.
+pub fn plain(text: &str) -> Cow<'_, str> {
+    console::strip_ansi_codes(text)
+}

@@ -1,0 +1,155 @@
+//! `cetr test`: runs fixtures against their expected output, or regenerates it.
+
+mod compare;
+mod find;
+mod junit;
+mod setup;
+
+use std::collections::HashMap;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use clap::ValueHint;
+
+use self::find::{Fixture, Sources};
+use self::setup::Setup;
+#[cfg(test)]
+pub use self::setup::pin;
+use super::terminal::{self, ERROR, GOOD};
+use super::{Status, complain};
+use crate::json::printable;
+use crate::stream::StagedFile;
+
+const LAYOUT: &str = "\
+A fixture is input.ndjson or NAME.input.ndjson, with expected.ndjson or
+NAME.expected.ndjson beside it. It runs with the nearest spec.json, spec.yaml or
+spec.yml, and the options in the nearest file named args, in its folder or above.";
+
+#[derive(Debug, clap::Args)]
+#[command(after_help = LAYOUT)]
+pub struct Arguments {
+    /// Folders to search, or single inputs
+    #[arg(value_name = "DIR", default_value = ".", value_hint = ValueHint::AnyPath)]
+    folders: Vec<PathBuf>,
+    /// Rewrite each expected file that differs or is missing
+    #[arg(short, long)]
+    update: bool,
+    /// Write a JUnit report to FILE
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+enum Verdict {
+    Passed,
+    Updated,
+    /// The output is not what was expected, for this reason.
+    Differs(String),
+    /// There is no output to compare, for this reason.
+    Broken(Status, String),
+}
+
+/// What became of one fixture.
+struct Trial {
+    fixture: Fixture,
+    verdict: Verdict,
+    time: Duration,
+}
+
+pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
+    let (mut setups, mut trials, mut printed) = (HashMap::new(), Vec::new(), Ok(()));
+    let width = terminal::width();
+    for fixture in find::fixtures(&arguments.folders)? {
+        let start = Instant::now();
+        let verdict = match prepare(&fixture, &mut setups) {
+            Ok(setup) => judge(&fixture, setup, arguments.update, width),
+            Err(error) => Err(error),
+        };
+        let verdict = verdict.unwrap_or_else(|error| Verdict::Broken(Status::Trouble, format!("{error:#}")));
+        let trial = trials.push_mut(Trial { fixture, verdict, time: start.elapsed() });
+        printed = printed.and_then(|()| trial.draw(out));
+    }
+    if trials.is_empty() {
+        let folders: Vec<_> = arguments.folders.iter().map(|folder| folder.to_string_lossy()).collect();
+        complain(&anyhow!("found no input.ndjson or NAME.input.ndjson under `{}`", folders.join("`, `")));
+    }
+    if let Some(file) = &arguments.junit {
+        save(file, junit::report(&trials)?.as_bytes())?;
+    }
+    // `cetr test | head` must neither stop an update halfway nor make a success of a failure.
+    match printed.and_then(|()| conclude(&trials, out)) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(trials.iter().map(Trial::status).max().unwrap_or(Status::Findings)),
+    }
+}
+
+/// Compiles each spec once for each set of options, and tells of its faults once.
+fn prepare<'a>(fixture: &Fixture, setups: &'a mut HashMap<Sources, Option<Setup>>) -> Result<&'a Setup> {
+    let sources = fixture.sources()?;
+    if !setups.contains_key(&sources) {
+        let setup = Setup::load(&sources);
+        let slot = setups.entry(sources).or_default();
+        return Ok(slot.insert(setup?));
+    }
+    setups[&sources].as_ref().context("its spec or its args have the errors shown above")
+}
+
+fn judge(fixture: &Fixture, setup: &Setup, may_update: bool, width: usize) -> Result<Verdict> {
+    let (output, messages, status) = setup.run(&fixture.input)?;
+    if status != Status::Success {
+        return Ok(Verdict::Broken(status, messages));
+    }
+    let differences = match compare::read(&fixture.expected) {
+        Ok(expected) if compare::is_same(&expected, &output) => return Ok(Verdict::Passed),
+        Ok(_) if may_update => String::new(),
+        Ok(expected) => compare::describe(&expected, &output, &setup.output, width - 2),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            format!("{} is missing\n", fixture.expected.display())
+        }
+        Err(error) => return Err(error).context(format!("cannot read {}", fixture.expected.display())),
+    };
+    if may_update {
+        return save(&fixture.expected, output.as_bytes()).map(|()| Verdict::Updated);
+    }
+    Ok(Verdict::Differs(differences + &messages))
+}
+
+fn save(file: &Path, bytes: &[u8]) -> Result<()> {
+    let staged = StagedFile::create(file).and_then(|mut staged| staged.write_all(bytes).map(|()| staged));
+    staged.and_then(StagedFile::commit).with_context(|| format!("cannot write {}", file.display()))
+}
+
+impl Trial {
+    fn status(&self) -> Status {
+        match self.verdict {
+            Verdict::Passed | Verdict::Updated => Status::Success,
+            Verdict::Differs(_) => Status::Findings,
+            Verdict::Broken(status, _) => status,
+        }
+    }
+
+    fn draw(&self, out: &mut dyn Write) -> io::Result<()> {
+        let name = |file: &Path| printable(&file.to_string_lossy()).into_owned();
+        match &self.verdict {
+            Verdict::Passed => Ok(()),
+            Verdict::Updated => writeln!(out, "{GOOD}updated{GOOD:#} {}", name(&self.fixture.expected)),
+            Verdict::Differs(reason) | Verdict::Broken(_, reason) => {
+                let reason = textwrap::indent(reason.trim_end(), "  ");
+                writeln!(out, "{ERROR}FAIL{ERROR:#} {}\n{reason}\n", name(&self.fixture.input))
+            }
+        }
+    }
+}
+
+fn conclude(trials: &[Trial], out: &mut dyn Write) -> io::Result<()> {
+    let failed = trials.iter().filter(|trial| trial.status() != Status::Success).count();
+    if trials.iter().any(|trial| matches!(trial.verdict, Verdict::Differs(_))) {
+        writeln!(out, "To accept the output as it is now, run again with --update.")?;
+    }
+    let updated = match trials.iter().filter(|trial| matches!(trial.verdict, Verdict::Updated)).count() {
+        0 => String::new(),
+        updated => format!("{updated} updated; "),
+    };
+    writeln!(out, "{updated}{} passed, {failed} failed", trials.len() - failed)
+}
