@@ -17,11 +17,14 @@
 mod binding;
 mod calendar;
 mod cli;
+#[cfg_attr(fuzzing, allow(missing_docs))]
 mod commands;
 mod diagnostic;
 mod embed;
 mod event;
 mod filter;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod json;
 mod path;
 mod pattern;
