@@ -161,7 +161,7 @@ impl<'plan> Scope<'plan> {
     }
 
     #[inline]
-    pub(super) fn search(
+    pub fn search(
         &mut self,
         start: NodeId,
         segments: &[Segment],

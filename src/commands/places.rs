@@ -1,10 +1,12 @@
 //! Commands that put, move and remove whole values.
 
+use foldhash::HashSet;
+
 use super::argument::{At, Found};
 use super::{Cause, Outcome, Setback};
-use crate::binding::{Place, Scope};
+use crate::binding::{Place, Scope, Spot};
 use crate::json::Value;
-use crate::path::{Purpose, Root};
+use crate::path::{Path, Purpose, Root};
 
 commands! {
     "Places"
@@ -78,16 +80,32 @@ fn relocate(scope: &mut Scope<'_>, Found(source, value): Found<'_>, target: &Pla
         if let Some(attribute) = source.path.attribute() {
             // One that cannot be removed has been copied.
             _ = scope.event.remove_attribute(attribute);
-        } else if target.path.lies_within(&source.path) && target.path.is_singular() {
-            // The value moves into its own child, so its place stays, with nothing else in it.
-            sources.for_each(|position| scope.event.document.set(scope.matches[position], Value::NULL));
-            outcome = scope
-                .write_data(&target.path.segments, false, value)
-                .map_err(|error| Setback::of_write(error, 1));
+        } else if target.path.may_overlap(&source.path) {
+            outcome = outcome.and(vacate_around(scope, sources, &target.path, value));
         } else {
             sources.for_each(|position| scope.remove(scope.matches[position]));
         }
     }
     scope.matches.truncate(base);
     outcome
+}
+
+/// Removes the sources of a move, but for any that the value has moved into. If it has moved to one place, such
+/// a source is left with nothing else in it.
+#[cold]
+fn vacate_around(scope: &mut Scope<'_>, sources: Spot, target: &Path, value: Value) -> Outcome {
+    let Some(data) = scope.data() else { return Ok(()) };
+    let mut holders = HashSet::default();
+    for position in scope.search(data, &target.segments, Purpose::Write)? {
+        let way = scope.event.document.lineage(scope.matches[position]);
+        way.take_while(|&node| holders.insert(node)).for_each(drop);
+    }
+    let (holding, others): (Vec<_>, Vec<_>) =
+        scope.matches[sources].iter().partition(|&node| holders.contains(node));
+    if target.is_singular() && !holding.is_empty() {
+        holding.into_iter().for_each(|node| scope.document().set(node, Value::NULL));
+        scope.write_data(&target.segments, false, value).map_err(|error| Setback::of_write(error, 1))?;
+    }
+    others.into_iter().for_each(|node| scope.remove(node));
+    Ok(())
 }
