@@ -28,13 +28,19 @@ pub struct Variable {
     pub source: Reference,
 }
 
-/// The path of a mask, as seen from the event.
+/// What a mask reaches, as seen from the event.
 #[derive(Clone, Debug)]
 pub struct Mask {
     pub path: Path,
     pub location: Location,
-    /// Whether it names what stays, as for `keep`, and not what is masked.
-    pub is_kept: bool,
+    /// The places under `path` that `keep` leaves as they are.
+    pub spared: Vec<Path>,
+}
+
+impl Mask {
+    pub fn may_reach(&self, path: &Path) -> bool {
+        self.path.may_overlap(path) && !self.spared.iter().any(|spared| path.lies_within(spared))
+    }
 }
 
 /// What a bound value is for.

@@ -59,6 +59,11 @@ impl Attribute {
         self.class == Class::Irregular
     }
 
+    /// Whether it is `data_base64`, which a path can name as if it were an attribute.
+    pub fn is_binary_payload(&self) -> bool {
+        self.name == super::DATA_BASE64
+    }
+
     /// Whether Vanus reads it as `""` when it is absent.
     pub fn defaults_to_empty(&self) -> bool {
         matches!(self.class, Class::Optional | Class::ContentType)

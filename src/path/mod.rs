@@ -95,6 +95,10 @@ impl Path {
         Self { root, segments, is_optional, branching, descends, text: text.to_owned() }
     }
 
+    pub fn payload() -> Self {
+        Self::new(Root::Data, Vec::new(), false, "$.data")
+    }
+
     /// Whether it names one place at most.
     #[inline]
     pub fn is_singular(&self) -> bool {

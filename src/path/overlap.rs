@@ -17,7 +17,12 @@ impl Path {
     /// Whether a place that one matches could be, hold or lie in a place that the other matches.
     pub fn may_overlap(&self, other: &Self) -> bool {
         if self.root != other.root {
-            return self.root == Root::Event || other.root == Root::Event;
+            return match (&self.root, &other.root) {
+                (Root::Data, Root::Attribute(attribute)) | (Root::Attribute(attribute), Root::Data) => {
+                    attribute.is_binary_payload()
+                }
+                (own, other) => *own == Root::Event || *other == Root::Event,
+            };
         }
         let mut pairs =
             self.segments.iter().zip(&other.segments).take_while(|(a, b)| !a.descends && !b.descends);

@@ -6,7 +6,7 @@ use crate::binding::{Place, Reference};
 use crate::commands::{Body, Cause, Class, Function, Outcome, Role, Setback, Source};
 use crate::event::Attribute;
 use crate::json::{Kind, NodeId, Value};
-use crate::path::Purpose;
+use crate::path::{Purpose, Root};
 
 impl<'plan> Runner<'plan> {
     #[inline]
@@ -60,12 +60,17 @@ impl<'plan> Runner<'plan> {
                 Source::Reference(Reference::Path(place)) if step.command.class == Class::Vanus => {
                     self.scope.read_as_vanus(place)
                 }
+                Source::Reference(Reference::Path(place)) if step.masks && place.path.root == Root::Data => {
+                    self.scope
+                        .read_as_mask(place)
+                        .map_err(|obstacle| Cause::from(obstacle).blaming(position))?
+                }
                 Source::Reference(reference) => self.scope.read(reference),
             };
             match value {
                 Some(value) => slot.value = value,
                 None if role == Role::MaybeSource => slot.value = Value::EMPTY_STRING,
-                None => absent = absent.or(Some(position)),
+                None => absent = absent.filter(|&first| !step.may_miss(first)).or(Some(position)),
             }
         }
         absent.map_or(Ok(()), |position| {

@@ -1,6 +1,6 @@
 //! Turns the parts of a spec into a plan, reporting every fault on the way.
 
-use super::operand::{compile_operand, default_operand, display_argument};
+use super::operand::{compile_operand, default_operand, display_argument, mask};
 use super::{Action, Condition, Effect, Plan, Settings, Step, lint};
 use crate::binding::{Binder, Need, Reference, Usage};
 use crate::commands::{self, Body, Class, Command, Flow, Operand, Role, Source};
@@ -157,6 +157,9 @@ impl Compiler<'_> {
         let defaults =
             defaults.map_while(|parameter| default_operand(parameter, &name.location, &mut self.binder));
         let operands: Vec<Operand> = operands.into_iter().chain(defaults.map(Some)).collect::<Option<_>>()?;
+        if command.class == Class::Mask {
+            self.binder.bindings.masks.extend(mask(&operands, &self.binder.frame));
+        }
         let is_target =
             |operand: &Operand| operand.parameter.role.writes() && operand.parameter.role != Role::Take;
         let matches_many = |operand: &Operand| match &operand.source {

@@ -1,7 +1,7 @@
 //! Faults that show only once a whole plan is known: constants that can never work, and leaks by variable.
 
 use super::{Action, Effect, Plan, Step};
-use crate::binding::{Mask, Scope};
+use crate::binding::Scope;
 use crate::commands::{Body, Cause, Failure, Operand, Role, Setback, Slot};
 use crate::diagnostic::{Diagnostics, Location};
 use crate::json::Value;
@@ -13,16 +13,13 @@ pub(super) fn check_variables_against_masks(
     outputs: &[(usize, Location)],
     diagnostics: &mut Diagnostics,
 ) {
-    let (kept, masked): (Vec<&Mask>, Vec<&Mask>) = plan.bindings.masks.iter().partition(|mask| mask.is_kept);
     let mut verdicts = foldhash::HashMap::default();
     for (position, location) in outputs {
         let variable = &plan.bindings.variables[*position];
         let Some(path) = variable.source.path() else { continue };
-        let undone = verdicts.entry(position).or_insert_with(|| {
-            let is_unkept =
-                path.attribute().is_none() && !kept.iter().any(|kept| path.lies_within(&kept.path));
-            masked.iter().find(|mask| mask.path.may_overlap(path)).or(kept.first().filter(|_| is_unkept))
-        });
+        let undone = verdicts
+            .entry(position)
+            .or_insert_with(|| plan.bindings.masks.iter().find(|mask| mask.may_reach(path)));
         if let Some(mask) = undone {
             let message = format!(
                 "the variable `{}` holds `{path}` from before the mask at {}, so it may leak",

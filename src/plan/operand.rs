@@ -104,10 +104,6 @@ fn place(command: &Command, role: Role, item: &Item, masks: bool, binder: &mut B
         binder.diagnostics.error(&item.location, message).hint(hint);
         return None;
     }
-    if command.class == Class::Mask {
-        let (path, location) = (path.within(&binder.frame), item.location.clone());
-        binder.bindings.masks.push(Mask { path, location, is_kept: role == Role::Select });
-    }
     let need = match role {
         _ if role.creates() => return Some(binder.target(path)),
         Role::MaybeSource => None,
@@ -118,6 +114,16 @@ fn place(command: &Command, role: Role, item: &Item, masks: bool, binder: &mut B
         _ => Some(Need::Expected),
     };
     binder.place(path, &item.location, need)
+}
+
+/// What a mask with these operands reaches, inside blocks that work on `frame`.
+pub(super) fn mask(operands: &[Operand], frame: &[Segment]) -> Option<Mask> {
+    let mut paths = operands.iter().filter_map(Operand::place).map(|place| place.path.within(frame));
+    let (first, location) = operands.first().map(|first| (first.parameter, first.location.clone()))?;
+    Some(match first.role {
+        Role::Select => Mask { path: Path::payload().within(frame), location, spared: paths.collect() },
+        _ => Mask { path: paths.next()?, location, spared: Vec::new() },
+    })
 }
 
 /// Why a command cannot write where a path points, and what to do about it.

@@ -197,9 +197,7 @@ impl<'plan> Runner<'plan> {
         let is_strict = self.plan.settings.is_strict;
         let (counts, rejects) = match setback {
             Setback::Needless(_) => (false, false),
-            Setback::Absent(position) => {
-                (true, is_strict && !step.place(position).is_some_and(|place| place.path.may_miss()))
-            }
+            Setback::Absent(position) => (true, is_strict && !step.may_miss(position)),
             Setback::Skipped(_) => (true, is_strict),
             Setback::Failed(_) => (true, is_strict || step.is_guarded),
         };

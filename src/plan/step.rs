@@ -54,6 +54,11 @@ impl Step {
         self.operands.get(position)?.place()
     }
 
+    /// Whether the argument at a position is a path that need not match.
+    pub(super) fn may_miss(&self, position: usize) -> bool {
+        self.place(position).is_some_and(|place| place.path.may_miss())
+    }
+
     /// Why the step left a place as it was, in words that hold no value from the event.
     pub fn reason(&self, setback: &Setback) -> impl fmt::Display {
         let argument = |position: usize| self.written.get(position).map_or("", String::as_str);
