@@ -2,5 +2,8 @@
 
 mod cases;
 mod fixtures;
+mod limits;
+mod processes;
+mod properties;
 mod reference;
 mod sandbox;
