@@ -65,7 +65,7 @@ pub struct Findings {
     recent: Vec<Finding>,
     /// How often each probe has missed, or `None` once it has matched and so needs no more searches.
     misses: Vec<Option<u64>>,
-    /// `None` to search at every miss, whatever it costs.
+    /// `None` to search at the first miss after each `take`, whatever it costs.
     budget: Option<usize>,
     /// The last probe to miss that was expected to match.
     pub last_missed: Option<ProbeId>,
@@ -77,7 +77,7 @@ impl Findings {
         Self { recent, misses: vec![Some(0); probes], budget: Some(SEARCH_BUDGET), last_missed: None }
     }
 
-    /// Has every miss come with its nearest path.
+    /// Has every finding of a miss come with its nearest path.
     pub fn search_always(&mut self) {
         self.budget = None;
     }
@@ -98,7 +98,7 @@ impl Findings {
     #[inline(never)]
     pub(super) fn missed(&mut self, id: ProbeId, probe: &Probe, event: &Event, frame: Option<NodeId>) {
         let finding = &mut self.recent[id.0];
-        finding.was_missed = true;
+        let is_first = !std::mem::replace(&mut finding.was_missed, true);
         if !probe.path.may_miss() {
             self.last_missed = Some(id);
         }
@@ -108,7 +108,7 @@ impl Findings {
                 && probe.need != Need::Optional
                 && (*misses <= EAGER_SEARCHES || misses.is_power_of_two())
         });
-        if self.budget.map_or(finding.nearest.is_none(), |budget| is_due && budget > 0) {
+        if self.budget.map_or(is_first, |budget| is_due && budget > 0) {
             let (nearest, cost) = search(&probe.path, event, frame);
             finding.merge(Finding { nearest, ..Finding::default() });
             self.budget = self.budget.map(|budget| budget.saturating_sub(cost));

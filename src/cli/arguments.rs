@@ -6,15 +6,23 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 
-use super::{commands, test};
+use super::{check, commands, explain, test, trace};
 use crate::calendar::{Timestamp, parse_rfc3339};
 use crate::plan::DEFAULT_MAX_EVENT_SIZE;
 use crate::transform::Form;
 
+const USAGE: &str = "cetr (-f SPEC | -t JSON) [OPTIONS] [FILE]...\n       cetr COMMAND [--help]";
+const EXAMPLES: &str = r#"Examples:
+  cetr -t '{"pipeline": [["delete", "$.data.debug"]]}' events.ndjson
+  tail -f orders.log | cetr --in data -f mask.yaml
+  cetr trace -f spec.yaml --event 1 --watch events.ndjson"#;
+/// Clap's own layout, less the lines that would push it past one screen.
+const HELP: &str = "{about}\n\n{usage-heading} {usage}\n\n{subcommands}\n\n{options}{after-help}";
+
 /// Streams CloudEvents or bare JSON records through a transformer spec
 #[derive(Debug, Parser)]
 #[command(name = "cetr", version, arg_required_else_help = true, args_conflicts_with_subcommands = true)]
-#[command(disable_help_subcommand = true, subcommand_value_name = "COMMAND")]
+#[command(disable_help_subcommand = true, override_usage = USAGE, help_template = HELP, after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
     pub tool: Option<Tool>,
@@ -24,10 +32,22 @@ pub struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Tool {
+    /// Find faults in specs, with no input
+    Check(check::Arguments),
+    /// Show what a spec reads and writes, and in what order
+    Explain(explain::Arguments),
+    /// Show what each step does to each event
+    Trace(trace::Arguments),
     /// Run fixtures, or regenerate them with --update
     Test(test::Arguments),
     /// List the commands of a pipeline, or describe one
     Commands(commands::Arguments),
+    /// Print the JSON Schema of specs, for editors
+    Schema,
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
+    /// Print the manual page
+    Man,
 }
 
 #[derive(Debug, Args)]
@@ -38,13 +58,13 @@ pub struct RunArguments {
     pub plan: PlanArguments,
     #[command(flatten)]
     pub format: FormatArguments,
-    /// Write to FILE, which is replaced only if the run succeeds
+    /// Replace FILE, but only if the run succeeds
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Save rejected input to FILE
     #[arg(long, value_name = "FILE")]
     pub rejects: Option<PathBuf>,
-    /// Print counts for each step, and the throughput
+    /// Print counts for each step, and the speed
     #[arg(long)]
     pub stats: bool,
     /// Print no warnings
@@ -59,7 +79,7 @@ pub struct RunArguments {
 }
 
 /// Where the spec comes from.
-#[derive(Debug, Args)]
+#[derive(Clone, Debug, Args)]
 pub struct SpecArguments {
     /// The spec, as a JSON or YAML file
     #[arg(short, long, value_name = "SPEC", conflicts_with = "transformer")]
@@ -115,6 +135,14 @@ pub enum InputForm {
     Data,
 }
 
+/// How a tool reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Notation {
+    #[default]
+    Text,
+    Json,
+}
+
 /// How results are written.
 #[derive(Clone, Debug, Args)]
 pub struct FormatArguments {
@@ -134,7 +162,7 @@ pub struct FormatArguments {
     #[arg(short = 'C', long, value_name = "WHEN", default_value_t, default_missing_value = "always")]
     #[arg(num_args = 0..=1, require_equals = true, hide_default_value = true, hide_possible_values = true)]
     pub color: ColorChoice,
-    /// Reject results that the CloudEvents SDK refuses
+    /// Reject what the CloudEvents SDK would refuse
     #[arg(long)]
     pub validate: bool,
 }

@@ -4,14 +4,15 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use super::terminal;
 use crate::diagnostic::{Diagnostic, Location, Severity};
 
 /// Past this many, a spec is better mended a screen at a time.
 const MOST_DRAWN: usize = 100;
-const WIDTH: usize = 100;
+const WIDTH_IN_LOGS: usize = 100;
 
 pub fn draw(diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
-    let renderer = Renderer::styled().term_width(WIDTH);
+    let renderer = Renderer::styled().term_width(terminal::columns().unwrap_or(WIDTH_IN_LOGS));
     // Warnings must not crowd out the errors that stop the run.
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     let mut room_for_warnings = 0..MOST_DRAWN.saturating_sub(errors);

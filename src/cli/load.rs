@@ -20,6 +20,22 @@ const KEY_VARIABLE: &str = "CETR_KEY";
 /// Far more than any key, and little enough that naming a device or a data file by mistake is refused at once.
 const MAX_KEY_SIZE: u64 = 1 << 16;
 
+/// What a plan is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Run,
+    /// It will only be looked at, so it needs no key.
+    Inspection,
+}
+
+/// A spec, all that was found in it, and its plan unless it has errors.
+pub struct Compiled {
+    pub spec: Spec,
+    pub plan: Option<Plan>,
+    pub found: Diagnostics,
+    is_strict: bool,
+}
+
 /// The plan, unless the spec has errors. They are drawn on `messages`, with any warnings unless `is_quiet`.
 pub fn plan(
     spec: &SpecArguments,
@@ -27,26 +43,40 @@ pub fn plan(
     is_quiet: bool,
     messages: &mut dyn Write,
 ) -> Result<Option<Plan>> {
-    let mut found = Diagnostics::default();
-    let (spec, settings) = (read_spec(spec, arguments, &mut found)?, settings(arguments, &mut found)?);
-    let plan = Plan::compile(&spec, settings, &mut found);
-    let mut found = graded(found, Severity::Warning, arguments);
-    let has_errors = found.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-    found.retain(|diagnostic| !is_quiet || diagnostic.severity == Severity::Error);
-    _ = diagnostics::draw(&found, messages);
-    Ok(plan.filter(|_| !has_errors))
+    Ok(Compiled::new(spec, arguments, Purpose::Run)?.announce(is_quiet, messages).map(|(_, plan)| plan))
 }
 
-/// The diagnostics that are at least as severe as `least`, with `--strict` applied.
-pub fn graded(found: Diagnostics, least: Severity, arguments: &PlanArguments) -> Vec<Diagnostic> {
-    let mut found = found.into_sorted(least);
-    if arguments.strict {
-        found.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
+impl Compiled {
+    pub fn new(source: &SpecArguments, arguments: &PlanArguments, purpose: Purpose) -> Result<Self> {
+        let mut found = Diagnostics::default();
+        let spec = read_spec(source, arguments, &mut found)?;
+        let key = if purpose == Purpose::Run { key(arguments)? } else { Some(Key::new(b"never used")) };
+        let plan = Plan::compile(&spec, settings(arguments, key, &mut found), &mut found);
+        Ok(Self { spec, plan, found, is_strict: arguments.strict })
     }
-    found
+
+    /// Takes the diagnostics that are at least as severe as `least`, with `--strict` applied.
+    pub fn take_graded(&mut self, least: Severity) -> Vec<Diagnostic> {
+        let mut found = std::mem::take(&mut self.found).into_sorted(least);
+        for diagnostic in &mut found {
+            if self.is_strict && diagnostic.severity == Severity::Warning {
+                diagnostic.severity = Severity::Error;
+            }
+        }
+        found
+    }
+
+    /// Draws the errors, and the warnings unless `is_quiet`. Gives the spec and its plan if there is no error.
+    pub fn announce(mut self, is_quiet: bool, messages: &mut dyn Write) -> Option<(Spec, Plan)> {
+        let mut found = self.take_graded(Severity::Warning);
+        let has_errors = found.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        found.retain(|diagnostic| !is_quiet || diagnostic.severity == Severity::Error);
+        _ = diagnostics::draw(&found, messages);
+        Some((self.spec, self.plan.filter(|_| !has_errors)?))
+    }
 }
 
-pub fn read_spec(source: &SpecArguments, arguments: &PlanArguments, found: &mut Diagnostics) -> Result<Spec> {
+fn read_spec(source: &SpecArguments, arguments: &PlanArguments, found: &mut Diagnostics) -> Result<Spec> {
     let mut spec = match (&source.file, &source.transformer) {
         (Some(file), _) => Spec::load(file, found).with_context(|| {
             match file.to_string_lossy().trim_start().starts_with('{') {
@@ -69,20 +99,20 @@ pub fn read_spec(source: &SpecArguments, arguments: &PlanArguments, found: &mut 
     Ok(spec)
 }
 
-pub fn settings(arguments: &PlanArguments, found: &mut Diagnostics) -> Result<Settings> {
+fn settings(arguments: &PlanArguments, key: Option<Key>, found: &mut Diagnostics) -> Settings {
     let strings =
         arguments.arg.as_chunks().0.iter().map(|[name, text]| (name.clone(), Literal::string(text)));
     let values = arguments.argjson.as_chunks().0.iter().map(|[name, json]| {
         let item = spec::parse_item(&Source::new(format!("--argjson {name}"), json), Syntax::Json, found);
         (name.clone(), item.map_or(Literal::from_compact("null"), |item| item.to_literal()))
     });
-    Ok(Settings {
+    Settings {
         reads_records: arguments.input == InputForm::Data,
         is_strict: arguments.strict,
         variables: strings.chain(values).collect(),
-        ambient: Ambient::new(key(arguments)?, arguments.now, arguments.seed),
+        ambient: Ambient::new(key, arguments.now, arguments.seed),
         max_event_size: arguments.max_event_size,
-    })
+    }
 }
 
 fn key(arguments: &PlanArguments) -> Result<Option<Key>> {

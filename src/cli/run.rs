@@ -2,18 +2,19 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::ColorChoice;
+use clap::{ColorChoice, CommandFactory};
 use same_file::Handle;
 
-use super::arguments::RunArguments;
+use super::arguments::{Arguments, RunArguments};
 use super::job::{self, Job};
 use super::messages::Messages;
 use super::progress::Progress;
 use super::{Status, load, stats};
+use crate::diagnostic::closest;
 use crate::stream::{self, Origin, StagedFile};
 
 pub fn run(arguments: &RunArguments) -> Result<Status> {
@@ -22,6 +23,7 @@ pub fn run(arguments: &RunArguments) -> Result<Status> {
         anstream::ColorChoice::Never.write_global();
     }
     let mut stderr = anstream::stderr();
+    refuse_misspelt_tool(&arguments.files)?;
     let Some(plan) = load::plan(&arguments.spec, &arguments.plan, arguments.quiet, &mut stderr)? else {
         return Ok(Status::Trouble);
     };
@@ -72,6 +74,16 @@ pub fn run(arguments: &RunArguments) -> Result<Status> {
         }
     }
     Ok(summary.status())
+}
+
+/// A subcommand that is misspelt, or that follows an option, is taken for a file.
+fn refuse_misspelt_tool(files: &[PathBuf]) -> Result<()> {
+    if let Some(word) = files.first().filter(|word| !word.exists()).and_then(|word| word.to_str())
+        && let Some(tool) = closest(word, Arguments::command().get_subcommands().map(clap::Command::get_name))
+    {
+        bail!("there is no file `{word}`; did you mean `cetr {tool}`, with any options after that?");
+    }
+    Ok(())
 }
 
 /// Refuses, before anything is written, what would otherwise fail halfway or never end.

@@ -4,32 +4,49 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
-use console::{Term, measure_text_width, truncate_str};
+use console::{Term, measure_text_width};
 use textwrap::{Options, WordSplitter};
 
 use crate::json::printable;
+
+const NARROWEST: usize = 40;
 
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default();
 pub const HEADING: Style = Style::new().bold();
 
-/// The columns of the terminal on stdout, or else `$COLUMNS`, or else 80.
+/// The columns of the terminal on stdout or stderr, if there is one.
+pub fn columns() -> Option<usize> {
+    let size = Term::stdout().size_checked().or_else(|| Term::stderr().size_checked());
+    size.map(|(_, columns)| usize::from(columns).max(NARROWEST))
+}
+
+/// The columns of the terminal, or else `$COLUMNS`, or else 80.
 pub fn width() -> usize {
-    let measured = Term::stdout().size_checked().map(|(_, columns)| columns.into());
-    measured.or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(80).max(40)
+    columns().or_else(|| std::env::var("COLUMNS").ok()?.parse().ok()).unwrap_or(80).max(NARROWEST)
 }
 
 pub fn fits(text: &str, width: usize) -> bool {
-    measure_text_width(text) <= width
+    head(text, width).len() == text.len()
+}
+
+/// The start of the text that fits, once its controls are escaped.
+pub fn head(text: &str, width: usize) -> &str {
+    let mut used = 0;
+    let end = text.char_indices().find(|(_, character)| {
+        used += measure_text_width(&printable(character.encode_utf8(&mut [0; 4]))).max(1);
+        used > width
+    });
+    end.map_or(text, |(end, _)| &text[..end])
 }
 
 /// As much of the text as fits, with its controls escaped.
 pub fn cut(text: &str, width: usize) -> String {
-    // No more than this can show, and the rest of a huge value need not be read.
-    let head = &text[..text.ceil_char_boundary(width.saturating_mul(8))];
-    let ellipsis = if head.len() < text.len() { "…" } else { "" };
-    truncate_str(&format!("{}{ellipsis}", printable(head)), width, "…").into_owned()
+    match head(text, width) {
+        whole if whole.len() == text.len() => printable(whole).into_owned(),
+        _ => format!("{}…", printable(head(text, width - 1))),
+    }
 }
 
 /// Two versions of a value, each cut so that the first place where they differ shows.

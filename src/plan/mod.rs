@@ -8,6 +8,7 @@ mod explode;
 mod lint;
 mod observer;
 mod operand;
+pub mod portability;
 mod run;
 mod step;
 

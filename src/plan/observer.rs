@@ -16,6 +16,12 @@ pub trait Observer {
     /// A variable has been read. `None` means that its path is absent, so that it holds null.
     fn defined(&mut self, variable: &Variable, value: Option<Value>, scope: &mut Scope<'_>) {}
 
+    /// A command that holds no others is about to run.
+    fn starting(&mut self, step: &Step, scope: &mut Scope<'_>) {}
+
+    /// That command has been to all of its places.
+    fn ended(&mut self, step: &Step, scope: &mut Scope<'_>) {}
+
     /// A step has come to an outcome at one place. A block does so before the steps inside it run.
     fn acted(&mut self, step: &Step, outcome: &Outcome, scope: &mut Scope<'_>);
 

@@ -160,7 +160,12 @@ impl<'plan> Runner<'plan> {
 
     pub(super) fn step(&mut self, step: &'plan Step, observer: &mut impl Observer) -> Result<(), Stop> {
         match &step.action {
-            &Action::Call(function, effect) => self.call(step, function, effect, observer),
+            &Action::Call(function, effect) => {
+                observer.starting(step, &mut self.scope);
+                let result = self.call(step, function, effect, observer);
+                observer.ended(step, &mut self.scope);
+                result
+            }
             Action::ForEach => self.for_each(step, observer),
             Action::WithinJson => self.within_json(step, observer),
             Action::If(condition) => self.conditionally(step, condition, observer),

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::Condition;
-use crate::binding::Place;
-use crate::commands::{Command, Failure, Function, Operand, Setback};
+use crate::binding::{Place, Reference};
+use crate::commands::{Command, Failure, Function, Operand, Role, Setback, Source};
 use crate::diagnostic::Location;
 
 #[derive(Debug)]
@@ -57,6 +57,23 @@ impl Step {
     /// Whether the argument at a position is a path that need not match.
     pub(super) fn may_miss(&self, position: usize) -> bool {
         self.place(position).is_some_and(|place| place.path.may_miss())
+    }
+
+    /// All that its arguments refer to, each with the role of its parameter.
+    pub fn references(&self) -> Vec<(Role, &Reference)> {
+        let mut all = Vec::new();
+        if let Action::If(condition) = &self.action {
+            all.extend(condition.references().map(|reference| (Role::Condition, reference)));
+        }
+        for Operand { parameter, source, .. } in &self.operands {
+            match source {
+                Source::Reference(reference) => all.push((parameter.role, reference)),
+                Source::Template(template) => {
+                    all.extend(template.references().into_iter().map(|reference| (parameter.role, reference)))
+                }
+            }
+        }
+        all
     }
 
     /// Why the step left a place as it was, in words that hold no value from the event.

@@ -63,7 +63,7 @@ pub enum Syntax {
 }
 
 impl Syntax {
-    fn of(file: &Path) -> Self {
+    pub(crate) fn of(file: &Path) -> Self {
         let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
         if extension == "yaml" || extension == "yml" { Self::Yaml } else { Self::Json }
     }

@@ -126,7 +126,7 @@ impl<'a, Notes> Ledger<'a, Notes> {
         }
         self.totals.values += harvest.accepted;
         (self.state, self.position) = (harvest.end_state, self.position.after(harvest.extent));
-        Ok(())
+        if self.listener.has_heard_enough() { Err(StreamError::Halted) } else { Ok(()) }
     }
 
     /// Passes on the notes that a worker made as it finished.

@@ -64,6 +64,11 @@ pub trait Listener<Notes>: Send {
 
     /// Tells how many bytes of all inputs have been dealt with so far.
     fn advanced(&mut self, _input_bytes: u64) {}
+
+    /// Whether the run should end here, with [`StreamError::Halted`].
+    fn has_heard_enough(&self) -> bool {
+        false
+    }
 }
 
 /// Where a value starts.
@@ -109,6 +114,8 @@ pub enum StreamError {
     Write(#[source] io::Error),
     #[error("cannot write the rejects")]
     Rejects(#[source] io::Error),
+    #[error("the run was halted")]
+    Halted,
 }
 
 /// Streams each origin in turn. `output` and `rejects` are written and flushed a block at a time.

@@ -45,3 +45,9 @@ fn the_junit_report_has_each_fixture() {
         insta::assert_snapshot!(sandbox.read("report.xml").unwrap());
     });
 }
+
+#[test]
+fn the_examples_pass() {
+    let run = Sandbox::new().run(&["test", concat!(env!("CARGO_MANIFEST_DIR"), "/examples")], "");
+    assert_eq!((run.status, &*run.stderr), (0, ""), "{}", run.stdout);
+}

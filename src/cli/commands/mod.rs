@@ -121,9 +121,10 @@ pub fn entry(command: &Command, example: &Example) -> String {
 }
 
 fn illustration(command: &Command, example: &Example) -> impl Iterator<Item = String> {
+    let kind = if example.is_event { " on a whole event" } else { "" };
     let outputs = example.outputs.iter().map(|output| format!("out {}", compact(output)));
     let nothing = example.outputs.is_empty().then(|| "out (nothing)".to_owned());
-    [entry(command, example), format!("in  {}", compact(example.input))]
+    [entry(command, example) + kind, format!("in  {}", compact(example.input))]
         .into_iter()
         .chain(outputs)
         .chain(nothing)

@@ -23,9 +23,9 @@ use crate::json::printable;
 use crate::stream::StagedFile;
 
 const LAYOUT: &str = "\
-A fixture is input.ndjson or NAME.input.ndjson, with expected.ndjson or
-NAME.expected.ndjson beside it. It runs with the nearest spec.json, spec.yaml or
-spec.yml, and the options in the nearest file named args, in its folder or above.";
+A fixture is input.ndjson or NAME.input.ndjson, with expected.ndjson or \
+NAME.expected.ndjson beside it. It runs with the nearest spec.json, spec.yaml or \
+spec.yml, and the options in the nearest file named args, beside it or above.";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = LAYOUT)]
@@ -62,12 +62,11 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let width = terminal::width();
     for fixture in find::fixtures(&arguments.folders)? {
         let start = Instant::now();
-        let verdict = match prepare(&fixture, &mut setups) {
-            Ok(setup) => judge(&fixture, setup, arguments.update, width),
-            Err(error) => Err(error),
-        };
+        let verdict =
+            prepare(&fixture, &mut setups).and_then(|setup| judge(&fixture, setup, arguments.update, width));
         let verdict = verdict.unwrap_or_else(|error| Verdict::Broken(Status::Trouble, format!("{error:#}")));
         let trial = trials.push_mut(Trial { fixture, verdict, time: start.elapsed() });
+        // A closed stdout must not stop an update halfway.
         printed = printed.and_then(|()| trial.draw(out));
     }
     if trials.is_empty() {
@@ -77,11 +76,8 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     if let Some(file) = &arguments.junit {
         save(file, junit::report(&trials)?.as_bytes())?;
     }
-    // `cetr test | head` must neither stop an update halfway nor make a success of a failure.
-    match printed.and_then(|()| conclude(&trials, out)) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(trials.iter().map(Trial::status).max().unwrap_or(Status::Findings)),
-    }
+    let status = trials.iter().map(Trial::status).max().unwrap_or(Status::Findings);
+    super::verdict(status, printed.and_then(|()| conclude(&trials, out)))
 }
 
 /// Compiles each spec once for each set of options, and tells of its faults once.
