@@ -38,8 +38,11 @@ pub struct Transformer {
 pub struct Report {
     /// Compact JSON, one value a line, in the order of the input.
     pub output: Vec<u8>,
-    /// Each input that was rejected, and each mask that never matched. They hold no values from the input.
+    /// Each input that was rejected, each mask that never matched, and a script's failed `close`. They hold no
+    /// values from the input, but for what a script throws.
     pub faults: Vec<String>,
+    /// What scripts printed, in the order of the input.
+    pub printed: String,
 }
 
 impl Transformer {
@@ -63,7 +66,7 @@ impl Transformer {
     }
 
     /// Transforms a sequence of JSON values, on the calling thread. It fails only on input that cannot be
-    /// read at all, such as a compressed file.
+    /// read at all, such as a compressed file, and on a script's `init`, which runs anew on each call.
     pub fn transform(&self, input: &[u8]) -> io::Result<Report> {
         let (plan, mut output) = (&self.plan, Vec::new());
         let Settings { reads_records, max_event_size, .. } = plan.settings;
@@ -72,19 +75,20 @@ impl Transformer {
         let options =
             Options { threads: NonZeroUsize::MIN, max_event_size, arrays_are_batches: !reads_records };
         let origins = [Origin::Memory { name: "input".to_owned(), pieces: vec![input.to_vec()] }];
-        let mut faults = Faults { messages: Vec::new(), tally: Tally::new(plan) };
+        let mut faults = Faults { messages: Vec::new(), printed: String::new(), tally: Tally::new(plan) };
         stream::run(&origins, &options, || Worker::new(plan, &format), &mut faults, &mut output, None)
             .map_err(io::Error::other)?;
         let unmatched = faults.tally.never_found(plan).filter(|(probe, _)| probe.is_required());
         faults.messages.extend(
             unmatched.map(|(probe, _)| format!("{}: {} was never found", probe.location, probe.path)),
         );
-        Ok(Report { output, faults: faults.messages })
+        Ok(Report { output, faults: faults.messages, printed: faults.printed })
     }
 }
 
 struct Faults {
     messages: Vec<String>,
+    printed: String,
     tally: Tally,
 }
 
@@ -94,6 +98,8 @@ impl Listener<Tally> for Faults {
     }
 
     fn noted<'a>(&mut self, block: Tally, _: &dyn Fn(usize) -> Place<'a>) {
+        self.printed.push_str(&block.prints.text);
+        self.messages.extend(block.closing_failure.clone());
         self.tally.merge(block);
     }
 }

@@ -30,6 +30,7 @@ mod path;
 mod pattern;
 mod plan;
 mod pseudonym;
+mod script;
 mod spec;
 mod stream;
 mod template;

@@ -262,7 +262,10 @@ fn remarks(step: &Step) -> impl Iterator<Item = &'static str> {
         Action::If(_) => Some("if that holds, runs what follows"),
         Action::Drop => Some("the event is not written"),
         Action::Explode => Some("the rest runs once for each element, as an event of its own"),
-        Action::Call(..) => None,
+        Action::Script(ref script) if script.is_stateful() => {
+            Some("keeps state, and sees the events in order")
+        }
+        Action::Call(..) | Action::Script(_) => None,
     };
     step.is_guarded.then_some("a failure rejects the event").into_iter().chain(flow)
 }

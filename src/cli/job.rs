@@ -31,7 +31,11 @@ pub struct Summary {
 
 impl Summary {
     pub fn status(&self) -> Status {
-        if self.totals.rejected > 0 || self.has_unmatched_mask { Status::Findings } else { Status::Success }
+        if self.totals.rejected > 0 || self.has_unmatched_mask || self.tally.closing_failure.is_some() {
+            Status::Findings
+        } else {
+            Status::Success
+        }
     }
 }
 

@@ -118,6 +118,15 @@ impl Listener<Tally> for Messages<'_> {
     }
 
     fn noted<'a>(&mut self, block: Tally, locate: &dyn Fn(usize) -> Place<'a>) {
+        if let Some(lines) = block.prints.text.strip_suffix('\n') {
+            self.say(lines);
+        }
+        if let lost @ 1.. = block.prints.lost {
+            self.warning(format_args!("a script printed too much at once; {lost} lines are not shown"));
+        }
+        if let Some(failure) = &block.closing_failure {
+            self.error(failure);
+        }
         for sample in &block.samples {
             if self.shown_failures[sample.step] < Tally::SAMPLES {
                 self.shown_failures[sample.step] += 1;

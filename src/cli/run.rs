@@ -56,12 +56,10 @@ pub fn run(arguments: &RunArguments) -> Result<Status> {
         _ = stats::draw(&plan, &summary, start.elapsed(), &mut stderr);
     }
     if let Some((staged, file)) = staged.zip(arguments.output.as_deref()) {
-        if summary.has_unmatched_mask || summary.totals.rejected > 0 && rejects.is_none() {
-            let advice = if summary.has_unmatched_mask {
-                ""
-            } else {
-                "; to write it all the same, save the rejects with --rejects"
-            };
+        let is_unsound = summary.has_unmatched_mask || summary.tally.closing_failure.is_some();
+        if is_unsound || summary.totals.rejected > 0 && rejects.is_none() {
+            let advice =
+                if is_unsound { "" } else { "; to write it all the same, save the rejects with --rejects" };
             _ = writeln!(stderr, "{} was left as it was{advice}", file.display());
         } else {
             // The output may replace the only other copy of what was rejected.

@@ -31,4 +31,10 @@ commands! {
     #[example(event ["$.data.item"], {"id": "7", "data": {"item": ["tea", "jam"]}} =>
         {"id": "7-0", "data": {"item": "tea"}}, {"id": "7-1", "data": {"item": "jam"}})]
     Further flow explode(_, #[Select] path: ()) { Flow::Explode }
+
+    /// Runs the `fn apply(event)` of a Rhai script, which edits the event in place. The script is the name of a
+    /// file, relative to the spec, or `{"source": "..."}`.
+    #[example([{"source": "fn apply(event) { for user in event.data.users { user.name = user.name.sub_string(0, 1); } }"}],
+        {"users": [{"name": "Ada", "hours": 20.0}]} => {"users": [{"name": "A", "hours": 20.0}]})]
+    Guarded flow script(_, script: ()) { Flow::Script }
 }

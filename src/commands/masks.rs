@@ -44,7 +44,7 @@ commands! {
     #[example(["$.data.account", "shape"], {"account": "NO-4471-x"} => {"account": "KT-1467-m"})]
     #[with(needs_key = true)]
     Mask fn fake(cx, #[Edit] path: Value, kind: &Fake, #[Test] by: Option<Text>) {
-        use pseudonym::Kind::{Date, Shape};
+        use pseudonym::Kind::Shape;
         let (key, text) = (key(cx.ambient)?, cx.document.text(path));
         match (kind, path.kind()) {
             (Fake::Choice(choices), _) => cx.out.raw(choices[key.choose(by.as_ref().unwrap_or(&text), choices.len())].json().as_bytes()),
@@ -52,7 +52,7 @@ commands! {
                 Err(Cause::Type { wanted: "a string or a number", found }.blaming(0))?
             }
             (&Fake::Kind(kind), found) => {
-                let is_number = found == Kind::Number && matches!(kind, Shape | Date);
+                let is_number = found == Kind::Number && kind.keeps_numbers();
                 cx.out.token(!is_number, |out| key.fake(kind, &text, by.as_deref(), is_number, out))?
             }
         }

@@ -106,6 +106,7 @@ pub enum Flow {
     If,
     Drop,
     Explode,
+    Script,
 }
 
 #[derive(Debug)]

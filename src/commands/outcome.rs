@@ -47,6 +47,9 @@ pub enum Cause {
     Obstacle(#[from] Obstacle),
     #[error(transparent)]
     Attribute(#[from] AttributeError),
+    /// Where a script stopped, and why. Only its own `throw` can put a value here.
+    #[error("{0}")]
+    Script(Box<str>),
 }
 
 impl Cause {

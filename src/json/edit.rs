@@ -160,6 +160,8 @@ impl Document {
             links.extend_from_within(node.children.range());
             links.resize(start + LEAST_ROOM.max((count + 1).next_power_of_two()), NodeId::NONE);
             (node.children, node.list) = (Span::new(start, start + count), List::Roomy);
+            // Removing and adding by turns moves the list each time.
+            self.spent += count * size_of::<NodeId>();
         }
         links[node.children.range().end] = id;
         node.children.end += 1;
@@ -189,6 +191,35 @@ impl Document {
             self.node_mut(parent).list = List::Holed;
             self.mark_edited(parent);
         }
+    }
+
+    /// Takes a child out of an open container and closes the gap at once, which at either end takes constant time.
+    pub fn remove_at(&mut self, container: NodeId, position: usize) {
+        let Index { nodes, links, .. } = &mut self.index;
+        let node = &mut nodes[container.index()];
+        let (children, id) = (node.children.range(), links[node.children.range().start + position]);
+        if position == 0 {
+            (node.children.start, node.list) = (node.children.start + 1, List::Tight);
+        } else {
+            links.copy_within(children.start + position + 1..children.end, children.start + position);
+            node.children.end -= 1;
+        }
+        nodes[id.index()].parent = NodeId::NONE;
+        self.mark_edited(container);
+    }
+
+    /// Moves the node's value, children and all, to a new node with no parent. The caller gives it another.
+    pub fn vacate(&mut self, id: NodeId) -> NodeId {
+        self.spend(size_of::<Node>());
+        if self.node(id).list == List::Holed {
+            self.sweep(id);
+        }
+        let old = *self.node(id);
+        let moved = self.index.push(Node { parent: NodeId::NONE, ..old });
+        let Index { nodes, links, .. } = &mut self.index;
+        links[old.children.range()].iter().for_each(|child| nodes[child.index()].parent = moved);
+        nodes[id.index()].children = Span::default();
+        moved
     }
 
     pub(super) fn sweep(&mut self, container: NodeId) {

@@ -1,5 +1,7 @@
 //! Turns the parts of a spec into a plan, reporting every fault on the way.
 
+use std::path::Path;
+
 use super::operand::{compile_operand, default_operand, display_argument, mask};
 use super::{Action, Condition, Effect, Plan, Settings, Step, lint};
 use crate::binding::{Binder, Need, Reference, Usage};
@@ -7,6 +9,7 @@ use crate::commands::{self, Body, Class, Command, Flow, Operand, Role, Source};
 use crate::diagnostic::Diagnostics;
 use crate::filter::Filter;
 use crate::json::{Literal, printable};
+use crate::script::Script;
 use crate::spec::{self, Item, MAX_NESTING, Spec, Text};
 use crate::template::Template;
 
@@ -20,7 +23,8 @@ impl Plan {
             .map(|item| (Filter::compile(item, &mut binder), item.location.clone()))
             .collect();
         define(spec, &settings, &mut binder);
-        let mut compiler = Compiler { binder, settings: &settings, numbered: 0, explosions: 0 };
+        let mut compiler =
+            Compiler { binder, settings: &settings, folder: &spec.folder, numbered: 0, explosions: 0 };
         let steps = compiler.steps(&spec.pipeline, true);
         let mut binder = compiler.binder;
         binder.owner = "the template".to_owned();
@@ -55,6 +59,7 @@ fn define(spec: &Spec, settings: &Settings, binder: &mut Binder<'_>) {
 struct Compiler<'a> {
     binder: Binder<'a>,
     settings: &'a Settings,
+    folder: &'a Path,
     numbered: usize,
     explosions: usize,
 }
@@ -80,6 +85,7 @@ impl Compiler<'_> {
                 let condition = Condition::compile(arguments.first()?, masks, &mut self.binder);
                 (Some(Vec::new()), condition.map(|condition| Action::If(Box::new(condition))))
             }
+            Body::Flow(Flow::Script) => (Some(Vec::new()), self.script(arguments.first()?)),
             body => (
                 self.operands(command, name, arguments, masks),
                 self.action(body, command, name, is_top_level),
@@ -139,6 +145,14 @@ impl Compiler<'_> {
         Some(command)
     }
 
+    /// A script may read the payload, and set any attribute.
+    fn script(&mut self, argument: &Item) -> Option<Action> {
+        (self.binder.bindings.uses_payload, self.binder.known_attributes) = (true, None);
+        let (key, limit) = (self.settings.ambient.key.as_ref(), self.settings.max_event_size);
+        let script = Script::compile(argument, self.folder, key, limit, self.binder.diagnostics)?;
+        Some(Action::Script(Box::new(script)))
+    }
+
     fn operands(
         &mut self,
         command: &'static Command,
@@ -192,7 +206,7 @@ impl Compiler<'_> {
             Body::Flow(Flow::ForEach) => return Some(Action::ForEach),
             Body::Flow(Flow::WithinJson) => return Some(Action::WithinJson),
             Body::Flow(Flow::Drop) => return Some(Action::Drop),
-            Body::Flow(Flow::If) => return None,
+            Body::Flow(Flow::If | Flow::Script) => return None,
             Body::Flow(Flow::Explode) if !is_top_level => {
                 "`explode` can stand only at the top level of the pipeline".to_owned()
             }

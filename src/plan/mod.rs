@@ -10,6 +10,7 @@ mod observer;
 mod operand;
 pub mod portability;
 mod run;
+mod scripts;
 mod step;
 
 pub use condition::Condition;
@@ -75,6 +76,7 @@ impl Plan {
 
     /// The first step that must see every event in order, and so keeps the plan to one thread.
     pub fn sequential_step(&self) -> Option<&Step> {
-        self.all_steps().find(|step| step.command.is_random && self.settings.ambient.seed.is_some())
+        let is_seeded = self.settings.ambient.seed.is_some();
+        self.all_steps().find(|step| step.is_stateful() || step.command.is_random && is_seeded)
     }
 }

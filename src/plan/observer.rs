@@ -28,6 +28,9 @@ pub trait Observer {
     /// `array_foreach` or `explode` has moved on to the element at this position.
     fn entered(&mut self, step: &Step, position: usize, scope: &mut Scope<'_>) {}
 
+    /// A script has printed a line, which is safe to show. It comes before the step's outcome.
+    fn printed(&mut self, step: &Step, line: String) {}
+
     /// The template has replaced the payload.
     fn rendered(&mut self, scope: &mut Scope<'_>) {}
 

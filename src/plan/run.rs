@@ -1,5 +1,6 @@
 //! Takes one event through a plan: filters, variables, pipeline and template.
 
+use super::scripts::Interpreters;
 use super::{Action, Observer, Plan, Step};
 use crate::binding::{ProbeId, Reference, Scope};
 use crate::commands::{Ambient, Outcome, Setback, Slot};
@@ -41,6 +42,8 @@ pub struct Runner<'plan> {
     pub(super) setbacks: u64,
     /// How many bytes of events `explode` has made from the input at hand.
     pub(super) exploded: usize,
+    pub(super) input_size: usize,
+    pub(super) interpreters: Interpreters<'plan>,
 }
 
 impl<'plan> Runner<'plan> {
@@ -52,6 +55,8 @@ impl<'plan> Runner<'plan> {
             slots: plan.all_steps().map(|step| step.operands.iter().map(Slot::new).collect()).collect(),
             setbacks: 0,
             exploded: 0,
+            input_size: 0,
+            interpreters: Interpreters::new(plan),
         }
     }
 
@@ -63,7 +68,7 @@ impl<'plan> Runner<'plan> {
     /// Runs the plan on the value that the document has just read.
     pub fn run(&mut self, input: NodeId, observer: &mut impl Observer) -> Result<(), Rejection> {
         let size = self.document().value(input).size();
-        (self.scope.frame, self.exploded) = (None, 0);
+        (self.scope.frame, self.exploded, self.input_size) = (None, 0, size);
         self.scope.matches.clear();
         if self.plan.settings.reads_records {
             self.scope.event.admit_record(input);
@@ -169,6 +174,7 @@ impl<'plan> Runner<'plan> {
             Action::ForEach => self.for_each(step, observer),
             Action::WithinJson => self.within_json(step, observer),
             Action::If(condition) => self.conditionally(step, condition, observer),
+            Action::Script(_) => self.script(step, observer),
             // `explode` stands only at the top level, where `finish` runs it.
             Action::Drop | Action::Explode => self.conclude(step, Ok(()), observer).and(Err(Stop::Dropped)),
         }

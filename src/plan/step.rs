@@ -6,6 +6,7 @@ use super::Condition;
 use crate::binding::{Place, Reference};
 use crate::commands::{Command, Failure, Function, Operand, Role, Setback, Source};
 use crate::diagnostic::Location;
+use crate::script::Script;
 
 #[derive(Debug)]
 pub struct Step {
@@ -34,6 +35,7 @@ pub enum Action {
     If(Box<Condition>),
     Drop,
     Explode,
+    Script(Box<Script>),
 }
 
 /// What becomes of the value that a command gives.
@@ -74,6 +76,11 @@ impl Step {
             }
         }
         all
+    }
+
+    /// Whether it is a script that keeps state from one event to the next.
+    pub fn is_stateful(&self) -> bool {
+        matches!(&self.action, Action::Script(script) if script.is_stateful())
     }
 
     /// Why the step left a place as it was, in words that hold no value from the event.

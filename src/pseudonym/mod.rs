@@ -72,6 +72,11 @@ impl Kind {
     /// The name of each kind in a spec.
     pub const NAMES: &[&str] = &["first_name", "last_name", "name", "phone", "date", "email", "shape"];
 
+    /// Whether its fake of a number is a number.
+    pub fn keeps_numbers(self) -> bool {
+        matches!(self, Self::Shape | Self::Date)
+    }
+
     /// The kind that has this name.
     pub fn from_name(name: &str) -> Option<Self> {
         Some(match name {

@@ -130,7 +130,7 @@ impl<'a, Notes> Ledger<'a, Notes> {
     }
 
     /// Passes on the notes that a worker made as it finished.
-    pub fn close(&mut self, notes: Notes) {
+    pub fn note(&mut self, notes: Notes) {
         self.listener.noted(notes, &|_| Place { input: &self.input, line: self.position.line });
     }
 }

@@ -39,6 +39,11 @@ pub trait Worker {
     /// What the worker learned from some values.
     type Notes: Send;
 
+    /// Called on the first worker before any input is read. An error ends the run. Notes are taken after it.
+    fn start(&mut self) -> Result<(), String> {
+        Ok(())
+    }
+
     /// Lends the document into which the next value is read.
     fn document(&mut self) -> &mut Document;
 
@@ -108,6 +113,8 @@ pub struct Totals {
 /// What ends a run early. All that came before it has been written.
 #[derive(Debug, thiserror::Error)]
 pub enum StreamError {
+    #[error("{0}")]
+    Start(String),
     #[error("cannot read {input}")]
     Read { input: String, source: io::Error },
     #[error("cannot write the output")]

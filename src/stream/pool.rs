@@ -71,9 +71,13 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
         self,
         make_worker: impl Fn() -> W + Sync,
     ) -> Result<Totals, StreamError> {
+        let mut first = make_worker();
+        let started = first.start();
+        lock(&self.ledger).note(first.take_notes());
+        started.map_err(StreamError::Start)?;
         thread::scope(|scope| {
             let mut helpers = 1..self.threads;
-            self.work(make_worker(), || {
+            self.work(first, || {
                 for _ in helpers.by_ref() {
                     let helper = thread::Builder::new().stack_size(STACK_SIZE);
                     // If the system has no more threads to give, the others do the work.
@@ -110,7 +114,7 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
         }
         if self.wait_for_room(1).is_some() {
             harvester.worker.finish();
-            lock(&self.ledger).close(harvester.worker.take_notes());
+            lock(&self.ledger).note(harvester.worker.take_notes());
         }
     }
 

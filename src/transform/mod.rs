@@ -29,6 +29,15 @@ impl<'a> Transformer<'a> {
 impl Worker for Transformer<'_> {
     type Notes = Tally;
 
+    fn start(&mut self) -> Result<(), String> {
+        self.runner.open(|line| self.tally.prints.push(&line)).map_err(|failure| failure.to_string())
+    }
+
+    fn finish(&mut self) {
+        let failure = self.runner.close(|line| self.tally.prints.push(&line)).err();
+        self.tally.closing_failure = failure.map(|failure| failure.to_string());
+    }
+
     fn document(&mut self) -> &mut Document {
         self.runner.document()
     }
@@ -88,6 +97,10 @@ impl Observer for Writer<'_> {
             }
             Err(_) => counts.skipped += 1,
         }
+    }
+
+    fn printed(&mut self, _: &Step, line: String) {
+        self.tally.prints.push(&line);
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use crate::binding::{Finding, Need, Probe};
 use crate::commands::Setback;
 use crate::plan::Plan;
+use crate::script::MOST_PRINTED;
 
 #[derive(Clone, Debug)]
 pub struct Tally {
@@ -18,6 +19,10 @@ pub struct Tally {
     pub findings: Vec<Finding>,
     /// The first failures of each step in a block.
     pub samples: Vec<Sample>,
+    /// What scripts printed in a block.
+    pub prints: Prints,
+    /// Why a script's `close` failed.
+    pub closing_failure: Option<String>,
 }
 
 /// The outcomes of one step, counted by place.
@@ -37,13 +42,41 @@ pub struct Sample {
     pub setback: Setback,
 }
 
+/// Lines that wait for their block to be committed, since a block may be processed in vain.
+#[derive(Clone, Debug, Default)]
+pub struct Prints {
+    /// Each line ends in a line break.
+    pub text: String,
+    /// How many lines there was no room for.
+    pub lost: u64,
+}
+
+impl Prints {
+    pub fn push(&mut self, line: &str) {
+        if self.lost > 0 || self.text.len() + line.len() > MOST_PRINTED {
+            self.lost += 1;
+        } else {
+            self.text.extend([line, "\n"]);
+        }
+    }
+}
+
 impl Tally {
     /// How many failures of a step are shown before the rest are only counted.
     pub const SAMPLES: u64 = 3;
 
     pub fn new(plan: &Plan) -> Self {
         let steps = plan.all_steps().map(|_| Counts::default()).collect();
-        Self { written: 0, unwritten: 0, filtered: 0, steps, findings: Vec::new(), samples: Vec::new() }
+        Self {
+            written: 0,
+            unwritten: 0,
+            filtered: 0,
+            steps,
+            findings: Vec::new(),
+            samples: Vec::new(),
+            prints: Prints::default(),
+            closing_failure: None,
+        }
     }
 
     /// Each path that was tried and never matched, unless it is marked optional, with the nearest that exists.
@@ -55,8 +88,9 @@ impl Tally {
         .map(|(probe, finding)| (probe, finding.nearest.as_ref().map(|nearest| nearest.path.as_str())))
     }
 
-    /// Adds the counts and findings of a block. Its samples are for the caller to show.
+    /// Adds the counts and findings of a block. Its samples and prints are for the caller to show.
     pub fn merge(&mut self, block: Self) {
+        self.closing_failure = self.closing_failure.take().or(block.closing_failure);
         self.written += block.written;
         self.unwritten += block.unwritten;
         self.filtered += block.filtered;

@@ -108,7 +108,7 @@ fn judge(fixture: &Fixture, setup: &Setup, may_update: bool, width: usize) -> Re
     if may_update {
         return save(&fixture.expected, output.as_bytes()).map(|()| Verdict::Updated);
     }
-    Ok(Verdict::Differs(differences + &messages))
+    Ok(Verdict::Differs(differences + messages.as_str()))
 }
 
 fn save(file: &Path, bytes: &[u8]) -> Result<()> {

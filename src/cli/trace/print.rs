@@ -89,7 +89,7 @@ impl<'a> Printer<'a> {
                     "{}",
                     wrap(
                         &format!("{style}never found{style:#}: "),
-                        &(text + &nearest.unwrap_or_default()),
+                        &(text + nearest.unwrap_or_default().as_str()),
                         width
                     )
                 )?;

@@ -1,0 +1,217 @@
+//! The functions, operators and properties that scripts get beside Rhai's own.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::cmp::Ordering;
+use std::rc::Rc;
+
+use rhai::{Array, Dynamic, FuncRegistration, ImmutableString, Map, Module, RhaiFunc};
+
+use super::access::Selector;
+use super::fault::{Fallible, refusal};
+use super::handle::{ARRAY, MAP, NUMBER, Side, Site};
+use super::masks;
+use super::world::World;
+use crate::json::Kind;
+
+const ANY: TypeId = TypeId::of::<Dynamic>();
+const INTEGER: TypeId = TypeId::of::<i64>();
+const STRING: TypeId = TypeId::of::<ImmutableString>();
+const NATIVE_ARRAY: TypeId = TypeId::of::<Array>();
+const NATIVE_MAP: TypeId = TypeId::of::<Map>();
+
+type Arguments<'a, 'b> = &'a mut [&'b mut Dynamic];
+
+/// `properties` are the names that the script writes after a dot. Rhai would fall back on the indexer for them,
+/// but only by way of a formatted error on each use.
+pub(super) fn module<'a>(world: &Rc<RefCell<World>>, properties: impl Iterator<Item = &'a str>) -> Module {
+    let mut library = Library { module: Module::new(), world };
+    properties.for_each(|name| library.property(name));
+    library.containers();
+    library.loops();
+    library.operators();
+    library.functions();
+    library.module
+}
+
+struct Library<'a> {
+    module: Module,
+    world: &'a Rc<RefCell<World>>,
+}
+
+impl Library<'_> {
+    fn function<T: Into<Dynamic>>(
+        &mut self,
+        name: &str,
+        types: &[TypeId],
+        body: impl Fn(&mut World, Arguments) -> Fallible<T> + 'static,
+    ) {
+        let world = Rc::clone(self.world);
+        let func = Rc::new(move |_: Option<rhai::NativeCallContext>, arguments: Arguments| {
+            let mut world = world.borrow_mut();
+            let result = body(&mut world, arguments);
+            world.check_limits().and(result).map(Into::into)
+        });
+        let function = RhaiFunc::Method { func, has_context: false, is_pure: true, is_volatile: true };
+        FuncRegistration::new(name).set_into_module_raw(&mut self.module, types, function);
+    }
+
+    /// Adds a function whose first parameter is a handle.
+    fn method<T: Into<Dynamic>>(
+        &mut self,
+        name: &str,
+        types: &[TypeId],
+        body: impl Fn(&mut World, Site, Arguments) -> Fallible<T> + 'static,
+    ) {
+        self.function(name, types, move |world, arguments| {
+            let site = world.site(arguments[0]).ok_or_else(|| refusal("expected an array or an object"))?;
+            body(world, site, &mut arguments[1..])
+        });
+    }
+
+    fn property(&mut self, name: &str) {
+        let (read, written) = (name.to_owned(), name.to_owned());
+        self.method(&format!("get${name}"), &[MAP], move |world, site, _| {
+            world.get(site, Selector::Name(&read))
+        });
+        self.method(&format!("set${name}"), &[MAP, ANY], move |world, site, rest| {
+            world.set(site, Selector::Name(&written), rest[0])
+        });
+    }
+
+    fn containers(&mut self) {
+        let length = |world: &mut World, site: Site| match world.kind(site) {
+            Kind::Array => world.elements(site).len() as i64,
+            _ => world.tree(site.side).count_names(site.node) as i64,
+        };
+        for kind in [MAP, ARRAY] {
+            for name in ["index$get$", "get"] {
+                self.method(name, &[kind, ANY], |world, site, rest| {
+                    selecting(rest[0], |at| world.get(site, at))
+                });
+            }
+            for name in ["index$set$", "set"] {
+                self.method(name, &[kind, ANY, ANY], |world, site, rest| {
+                    selecting(rest[0], |at| world.set(site, at, rest[1]))
+                });
+            }
+            self.method("remove", &[kind, ANY], |world, site, rest| {
+                selecting(rest[0], |at| world.remove(site, at))
+            });
+            self.method("values", &[kind], |world, site, _| world.values(site));
+        }
+        // As on Rhai's own, `.len` is the length of an array, but a member of a map.
+        for (prefix, kind) in [("", MAP), ("", ARRAY), ("get$", ARRAY)] {
+            self.method(&format!("{prefix}len"), &[kind], move |world, site, _| Ok(length(world, site)));
+            self.method(&format!("{prefix}is_empty"), &[kind], move |world, site, _| {
+                Ok(length(world, site) == 0)
+            });
+        }
+        self.method("keys", &[MAP], |world, site, _| Ok(world.names(site)));
+        self.method("contains", &[MAP, STRING], |world, site, rest| world.has(site, &text(rest[0])));
+        self.method("contains", &[ARRAY, ANY], |world, site, rest| world.holds(site, rest[0]));
+        self.method("push", &[ARRAY, ANY], |world, site, rest| world.push(site, rest[0]));
+        self.method("pop", &[ARRAY], |world, site, _| world.remove(site, Selector::Index(-1)));
+        self.method("shift", &[ARRAY], |world, site, _| world.remove(site, Selector::Index(0)));
+        self.method("drop", &[MAP], |world, site, _| {
+            if site != world.root(Side::Event) {
+                return Err(refusal("only the event can be dropped; to take out a member, use `remove`"));
+            }
+            world.is_dropped = true;
+            Ok(())
+        });
+    }
+
+    /// A loop sees the elements, or the names, that there were when it began.
+    fn loops(&mut self) {
+        let world = Rc::clone(self.world);
+        self.module.set_iter(ARRAY, move |array| {
+            let (site, world) = (world.borrow_mut().site(&array), Rc::clone(&world));
+            let Some(site) = site else { return Box::new(std::iter::empty()) };
+            let elements = world.borrow_mut().elements(site).to_vec();
+            Box::new(elements.into_iter().map(move |node| world.borrow_mut().read(Site { node, ..site })))
+        });
+        let world = Rc::clone(self.world);
+        self.module.set_iter(MAP, move |map| {
+            let mut world = world.borrow_mut();
+            let names = world.site(&map).map(|site| world.names(site));
+            Box::new(names.into_iter().flatten().map(Dynamic::from))
+        });
+        self.module.set_iter(NATIVE_MAP, |map| {
+            Box::new(map.try_cast::<Map>().unwrap_or_default().into_keys().map(|name| name.as_str().into()))
+        });
+    }
+
+    fn operators(&mut self) {
+        for types in [MAP, ARRAY, NUMBER].into_iter().flat_map(|kind| [[kind, ANY], [ANY, kind]]) {
+            self.function("==", &types, |world, sides| world.are_equal(sides[0], sides[1]));
+            self.function("!=", &types, |world, sides| Ok(!world.are_equal(sides[0], sides[1])?));
+        }
+        let orders: [(_, fn(Ordering) -> bool); 4] = [
+            ("<", Ordering::is_lt),
+            ("<=", Ordering::is_le),
+            (">", Ordering::is_gt),
+            (">=", Ordering::is_ge),
+        ];
+        for (operator, holds) in orders {
+            for types in [[NUMBER, ANY], [ANY, NUMBER]] {
+                self.function(operator, &types, move |world, sides| {
+                    Ok(world.order(sides[0], sides[1]).is_some_and(holds))
+                });
+            }
+        }
+        self.method("+=", &[ARRAY, ANY], |world, site, rest| {
+            addends(world, rest[0])?.iter().try_for_each(|element| world.push(site, element))
+        });
+        self.function("+=", &[NATIVE_ARRAY, ARRAY], |world, sides| {
+            let more = addends(world, sides[1])?;
+            sides[0].as_array_mut().map(|mut array| array.extend(more)).map_err(refusal)
+        });
+        for addend in [MAP, NATIVE_MAP] {
+            self.method("+=", &[MAP, addend], |world, site, rest| {
+                let members = world.unwrapped(rest[0])?.try_cast::<Map>().unwrap_or_default();
+                members.iter().try_for_each(|(name, value)| world.set(site, Selector::Name(name), value))
+            });
+        }
+    }
+
+    fn functions(&mut self) {
+        for kind in [MAP, ARRAY, NUMBER] {
+            for name in ["to_string", "to_debug"] {
+                self.function(name, &[kind], |world, arguments| world.json(arguments[0]));
+            }
+        }
+        self.function("to_float", &[NUMBER], |world, arguments| {
+            world.json(arguments[0])?.parse::<f64>().map_err(refusal)
+        });
+        for kind in [ANY, NATIVE_MAP] {
+            self.function("to_json", &[kind], |world, arguments| world.json(arguments[0]));
+        }
+        self.function("parse_json", &[STRING], |world, arguments| {
+            let node = world.event.document.parse(text(arguments[0]).as_bytes());
+            let node = node.ok_or_else(|| refusal("the text is not valid JSON"))?;
+            Ok(world.read(Site { side: Side::Event, node }))
+        });
+        self.function("hash", &[ANY], masks::hash);
+        for types in [&[ANY, ANY][..], &[ANY, ANY, ANY]] {
+            self.function("fake", types, masks::fake);
+        }
+    }
+}
+
+fn text(value: &Dynamic) -> ImmutableString {
+    value.flatten_clone().into_immutable_string().unwrap_or_default()
+}
+
+fn selecting<T>(key: &Dynamic, act: impl FnOnce(Selector<'_>) -> Fallible<T>) -> Fallible<T> {
+    match key.type_id() {
+        kind if kind == INTEGER => act(Selector::Index(key.as_int().unwrap_or_default())),
+        kind if kind == STRING => act(Selector::Name(&text(key))),
+        _ => Err(refusal("expected a name or an integer as the index")),
+    }
+}
+
+/// What `+=` adds to an array: the elements of another, or else one value.
+fn addends(world: &mut World, value: &Dynamic) -> Fallible<Array> {
+    Ok(world.unwrapped(value)?.into_array().unwrap_or_else(|_| vec![value.clone()]))
+}
