@@ -10,6 +10,14 @@ pub struct Source {
     pub name: String,
     pub text: String,
     line_starts: Vec<usize>,
+    /// How many characters start before each stretch, so that a column on a huge line is quick to find.
+    characters_before: Vec<usize>,
+}
+
+const STRETCH: usize = 1024;
+
+fn count_characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| !matches!(byte, 0x80..0xC0)).count()
 }
 
 impl Source {
@@ -17,7 +25,16 @@ impl Source {
         let text = text.into();
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes());
         let line_starts = std::iter::once(0).chain(line_ends.map(|end| end + 1)).collect();
-        Arc::new(Self { name: name.into(), text, line_starts })
+        let mut characters_before = vec![0];
+        for (position, stretch) in text.as_bytes().chunks(STRETCH).enumerate() {
+            characters_before.push(characters_before[position] + count_characters(stretch));
+        }
+        Arc::new(Self { name: name.into(), text, line_starts, characters_before })
+    }
+
+    fn characters_up_to(&self, offset: usize) -> usize {
+        let stretch = offset / STRETCH;
+        self.characters_before[stretch] + count_characters(&self.text.as_bytes()[stretch * STRETCH..offset])
     }
 
     /// The given bytes, narrowed to the text and widened to whole characters.
@@ -49,7 +66,8 @@ impl Location {
 
     /// In characters, counting from 1.
     pub fn column(&self) -> usize {
-        self.source.text[self.source.line_start(self.line())..self.range.start].chars().count() + 1
+        let Self { source, range } = self;
+        source.characters_up_to(range.start) - source.characters_up_to(source.line_start(self.line())) + 1
     }
 }
 
@@ -74,6 +92,8 @@ pub struct Diagnostic {
     pub message: String,
     pub location: Location,
     pub hint: Option<String>,
+    /// False once there are so many faults that searching for close names would take most of the time.
+    may_suggest: bool,
 }
 
 impl Diagnostic {
@@ -84,7 +104,7 @@ impl Diagnostic {
 
     /// Hints at the candidate closest to `name`, if one is close.
     pub fn suggest<'a>(&mut self, name: &str, candidates: impl IntoIterator<Item = &'a str>) -> &mut Self {
-        match closest(name, candidates) {
+        match self.may_suggest.then(|| closest(name, candidates)).flatten() {
             Some(candidate) => self.hint(format!("did you mean `{candidate}`?")),
             None => self,
         }
@@ -111,7 +131,9 @@ impl Diagnostics {
     }
 
     fn add(&mut self, severity: Severity, location: &Location, message: String) -> &mut Diagnostic {
-        self.found.push_mut(Diagnostic { severity, message, location: location.clone(), hint: None })
+        const MOST_SUGGESTIONS: usize = 1000;
+        let (location, may_suggest) = (location.clone(), self.found.len() < MOST_SUGGESTIONS);
+        self.found.push_mut(Diagnostic { severity, message, location, hint: None, may_suggest })
     }
 
     pub fn has_errors(&self) -> bool {

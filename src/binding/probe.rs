@@ -54,6 +54,8 @@ impl Finding {
 
 /// Events past this size are not searched for a nearest path.
 const LARGEST_SEARCHED: usize = 1 << 20;
+/// Nor are those with more values, since the index of the copy is many times the size of dense text.
+const MOST_VALUES_SEARCHED: usize = 1 << 16;
 /// How many bytes of events one worker searches in a run.
 const SEARCH_BUDGET: usize = 4 << 20;
 /// After this many searches for one path, only every second, fourth, eighth miss gets one.
@@ -122,7 +124,10 @@ fn search(path: &Path, event: &Event, frame: Option<NodeId>) -> (Option<Nearest>
     let frame = frame.filter(|_| path.attribute().is_none());
     let (mut json, mut copy) = (Vec::new(), Document::new(Document::MAX_LIMIT));
     let is_copied = event.document.write(frame.unwrap_or(event.root()), &mut json, LARGEST_SEARCHED);
-    let nearest = copy.parse(&json).filter(|_| is_copied).and_then(|start| match frame {
+    if !is_copied || memchr::memchr2_iter(b',', b'[', &json).count() > MOST_VALUES_SEARCHED {
+        return (None, json.len());
+    }
+    let nearest = copy.parse(&json).and_then(|start| match frame {
         Some(_) => {
             let start = copy.embedded(start)?;
             path.nearest(&mut copy, start, "@", Some(start))

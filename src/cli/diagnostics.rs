@@ -19,7 +19,7 @@ pub fn draw(diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
     let drawn = diagnostics
         .iter()
         .filter(|diagnostic| diagnostic.severity == Severity::Error || room_for_warnings.next().is_some());
-    for Diagnostic { severity, message, location, hint } in drawn.take(MOST_DRAWN) {
+    for Diagnostic { severity, message, location, hint, .. } in drawn.take(MOST_DRAWN) {
         let level = match severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,

@@ -177,8 +177,11 @@ fn keep<'a>(scope: &mut Scope<'_>, paths: &Rest<'a, At<'a>>) -> Outcome {
     let Some(data) = scope.data() else { return Ok(()) };
     let (document, kept_end) = (&mut scope.event.document, scope.matches.len());
     for position in base..kept_end {
+        // Neighbours share most of their way, which is listed only for the first.
+        let neighbour = (position > base).then(|| scope.matches[position - 1]);
+        let mut listed = neighbour.into_iter().flat_map(|node| document.lineage(node)).skip(1);
         let way = document.lineage(scope.matches[position]).take_while(|&node| node != data).skip(1);
-        scope.matches.extend(way);
+        scope.matches.extend(way.take_while(|&node| listed.next() != Some(node)));
     }
     let (kept, way) = scope.matches[base..].split_at_mut(kept_end - base);
     kept.sort_unstable();

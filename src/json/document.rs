@@ -19,6 +19,8 @@ pub enum Breach {
     Size(usize),
     #[error("the event nests deeper than the limit of {MAX_DEPTH}")]
     Depth,
+    #[error("a path searches the event too many times over; simplify it, or raise --max-event-size")]
+    Steps,
 }
 
 /// A point to which a document can be rewound.
@@ -50,6 +52,8 @@ pub struct Document {
     pub(super) limit: usize,
     /// A measure of the memory and copying spent since the last rewind.
     pub(super) spent: usize,
+    /// How many values the searches of the command at hand have visited.
+    pub(super) steps: usize,
     pub(super) breach: Option<Breach>,
 }
 
@@ -75,6 +79,7 @@ impl Document {
             input_nodes: 0,
             limit: limit.min(Self::MAX_LIMIT),
             spent: 0,
+            steps: 0,
             breach: None,
         }
     }
@@ -112,7 +117,7 @@ impl Document {
     #[inline]
     pub fn read(&mut self, input: &mut Input<'_>, start: usize) -> Result<(NodeId, usize), ScanError> {
         self.rewind(Mark { text: self.constants, nodes: 0, links: 0 });
-        self.breach = None;
+        (self.breach, self.steps) = (None, 0);
         let input = Input { bytes: input.bytes, stops: input.stops };
         let scanner =
             Scanner::new(input, start, self.text.len(), &mut self.text, &mut self.index, self.reach);

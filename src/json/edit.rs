@@ -22,6 +22,28 @@ impl Document {
         self.breach.is_none()
     }
 
+    /// How many more values a search may visit. A few passes over the event always fit.
+    #[inline]
+    pub fn steps_left(&self) -> usize {
+        (self.limit / 4 + 8 * self.index.nodes.len() + (1 << 20)).saturating_sub(self.steps)
+    }
+
+    /// Charges for a search, and says whether the event may go on.
+    #[inline]
+    pub fn take_steps(&mut self, steps: usize) -> bool {
+        if steps > self.steps_left() {
+            self.breach.get_or_insert(Breach::Steps);
+        }
+        self.steps = self.steps.saturating_add(steps);
+        self.breach.is_none()
+    }
+
+    /// Gives the next command its own allowance of steps.
+    #[inline]
+    pub fn renew_steps(&mut self) {
+        self.steps = 0;
+    }
+
     /// Marks the event as too large.
     pub fn refuse_size(&mut self) {
         self.breach.get_or_insert(Breach::Size(self.limit));

@@ -1,5 +1,6 @@
 //! JSONPath (RFC 9535) over an event: parsing a path, and finding or making the places that it names.
 
+mod effort;
 mod nearest;
 mod overlap;
 mod parse;

@@ -8,6 +8,7 @@ use serde_json::Value as Tree;
 use serde_json_path::JsonPath;
 use serde_json_path::functions::{LogicalType, ValueType};
 
+use super::effort::{GUARD, Reach};
 use super::parse::{PathError, unquoted};
 use super::stand_in::{Projection, StandIns, is_inexact};
 use crate::json::{Document, Kind, NodeId};
@@ -22,6 +23,7 @@ pub struct Query {
     is_slice: bool,
     of_candidate: Projection,
     of_event: Projection,
+    reach: Reach,
 }
 
 impl Query {
@@ -34,21 +36,29 @@ impl Query {
                 .hint("paths are RFC 9535 JSONPath, as in `[?@.kind == 'a']` or `[?search(@.name, '^a')]`")
         })?;
         let (mut of_candidate, mut of_event) = (Projection::default(), Projection::default());
+        let mut reach = Reach::default();
+        for (at, character) in unquoted(text) {
+            let (projection, reach) = match character {
+                '@' => (&mut of_candidate, &mut reach.of_candidate),
+                '$' => (&mut of_event, &mut reach.of_event),
+                _ => continue,
+            };
+            projection.include(&text[at + 1..]);
+            *reach = Reach::of(&text[at + 1..]).max(*reach);
+        }
         let (mut rebased, mut copied) = (String::from("$[0]["), 0);
         for (at, character) in unquoted(text) {
-            match character {
-                '@' => of_candidate.include(&text[at + 1..]),
-                '$' => {
-                    of_event.include(&text[at + 1..]);
-                    rebased.extend([&text[copied..=at], "[1]"]);
-                    copied = at + 1;
-                }
-                _ => {}
-            }
+            let insertion = match character {
+                '$' => "[1]",
+                '?' if reach.is_counted() => GUARD,
+                _ => continue,
+            };
+            rebased.extend([&text[copied..=at], insertion]);
+            copied = at + 1;
         }
         let path = JsonPath::parse(&format!("{rebased}{}]", &text[copied..]))
             .map_err(|error| PathError::new(0..text.len(), error.message()))?;
-        Ok(Self { path, is_slice: !text.starts_with('?'), of_candidate, of_event })
+        Ok(Self { path, is_slice: !text.starts_with('?'), of_candidate, of_event, reach })
     }
 
     /// Replaces `found[first..]`, the children of `container`, by those that the query selects.
@@ -60,7 +70,10 @@ impl Query {
         found: &mut Vec<NodeId>,
         first: usize,
     ) {
-        if found.len() == first || self.is_slice && document.kind(container) != Kind::Array {
+        if found.len() == first
+            || document.breach().is_some()
+            || self.is_slice && document.kind(container) != Kind::Array
+        {
             return found.truncate(first);
         }
         let end = found.len();
@@ -68,9 +81,12 @@ impl Query {
             found[first..].iter().map(|&id| stand_ins.of(document, id, &self.of_candidate)).collect();
         let root = Tree::Array(vec![Tree::Array(candidates), stand_ins.take_event(document, &self.of_event)]);
         if let Tree::Array(candidates) = &root[0] {
-            for selected in self.path.query(&root) {
-                found.extend(candidates.element_offset(selected).map(|position| found[first + position]));
-            }
+            let steps = self.reach.count(&root[1], document.steps_left(), || {
+                for selected in self.path.query(&root) {
+                    found.extend(candidates.element_offset(selected).map(|position| found[first + position]));
+                }
+            });
+            document.take_steps(steps);
         }
         found.drain(first..end);
         if let Tree::Array(mut pair) = root {

@@ -203,7 +203,7 @@ impl<'a> Search<'a> {
         let Some(container) = self.container(node) else { return };
         // Each `..` can multiply the work of the one before, so visits count toward the event's limit.
         let count = self.document.open(container).len();
-        if !self.document.spend(count) {
+        if !self.document.take_steps(count) {
             return;
         }
         self.apply(container, segment);
@@ -242,7 +242,7 @@ impl<'a> Search<'a> {
                 }
             }
             // Unions multiply matches as `..` does.
-            if segment.selectors.len() > 1 && !self.document.spend(self.found.len() - before) {
+            if segment.selectors.len() > 1 && !self.document.take_steps(self.found.len() - before) {
                 return self.found.truncate(before);
             }
         }

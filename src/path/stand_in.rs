@@ -1,5 +1,7 @@
 //! Copies into `serde_json` trees just as much of a document as a path's filter can look at.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 use serde_json::{Map, Value as Tree};
 
@@ -8,7 +10,7 @@ use crate::json::{Document, Kind, NodeId, Number};
 /// The parts of a value that a filter names.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Projection {
-    members: Vec<(String, Projection)>,
+    members: BTreeMap<String, Projection>,
     /// Whether the value itself is used.
     is_needed: bool,
     /// Whether steps other than dotted names go on from it.
@@ -25,14 +27,8 @@ impl Projection {
             let (name @ [_, ..], rest) = name.as_bytes().split_at(length.unwrap_or(name.len())) else {
                 break;
             };
-            let position =
-                projection.members.iter().position(|(known, _)| known.as_bytes() == name).unwrap_or_else(
-                    || {
-                        projection.members.push((steps[1..=name.len()].to_owned(), Self::default()));
-                        projection.members.len() - 1
-                    },
-                );
-            (projection, steps) = (&mut projection.members[position].1, &steps[steps.len() - rest.len()..]);
+            projection = projection.members.entry(steps[1..=name.len()].to_owned()).or_default();
+            steps = &steps[steps.len() - rest.len()..];
         }
         projection.is_needed = true;
         projection.is_explored |= steps.trim_start().starts_with(['.', '[']);
@@ -94,7 +90,7 @@ impl StandIns {
         let count = document.open(id).len();
         match document.kind(id) {
             // Filters inside `..` convert a value once for each container around it.
-            _ if !document.spend(count) => Tree::Null,
+            _ if !document.take_steps(count) => Tree::Null,
             Kind::Array => {
                 (0..count).map(|at| self.whole(document, document.children(id)[at], enters_strings)).collect()
             }

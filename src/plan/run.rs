@@ -128,6 +128,7 @@ impl<'plan> Runner<'plan> {
                 Action::Explode => self.explode(step, &steps[position + 1..], observer),
                 _ => self.step(step, observer),
             };
+            self.document().renew_steps();
             match result {
                 Ok(()) => self.collect_garbage(mark, &mut size),
                 Err(Stop::Dropped) => return Ok(()),

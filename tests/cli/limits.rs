@@ -55,3 +55,26 @@ fn a_spec_past_a_limit_is_refused() {
         assert!(run.stderr.lines().next().unwrap().contains(limit), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_search_that_multiplies_is_cut_short() {
+    let (deep, wide) = (nested(400), json!(vec![0; 2000]).to_string());
+    for (path, record) in [
+        ("@..*..*..*..*", &deep),
+        ("@[?@..[?@..[?@..[?@..[?@.a]]]]]", &deep),
+        ("@[?@..*..*..*..*..a]", &deep),
+        ("@[?count($.data[*]) == 1]", &wide),
+    ] {
+        let spec = json!({"template": format!("<{path}>")}).to_string();
+        let arguments = ["--in", "data", "--max-event-size", "100000", "-q", "-t", &spec];
+        let run = Sandbox::new().run(&arguments, format!("{record}\n[[]]"));
+        assert_eq!((run.status, run.stdout.lines().count()), (1, 1), "{path}: {}", run.stderr);
+        assert!(run.stderr.contains("line 1: a path searches the event too many times"), "{}", run.stderr);
+    }
+}
+
+#[test]
+fn a_column_counts_characters_on_a_long_line() {
+    let run = run_records(&json!({"$schema": "é".repeat(3000), "wrong": 1}).to_string(), "");
+    assert!(run.stderr.contains("spec.json:1:3015"), "{}", run.stderr);
+}
