@@ -96,7 +96,7 @@ fn conclude(specs: usize, found: &[Diagnostic], out: &mut dyn Write) -> io::Resu
     }
 }
 
-fn to_json(Diagnostic { severity, message, location, hint }: &Diagnostic) -> serde_json::Value {
+fn to_json(Diagnostic { severity, message, location, hint, .. }: &Diagnostic) -> serde_json::Value {
     let Location { source, range } = location;
     let end = source.locate(range.end..range.end);
     json!({

@@ -102,7 +102,7 @@ impl World {
     pub fn check_limits(&self) -> Fallible<()> {
         match (self.event.document.breach(), self.state.document.breach()) {
             (None, None) => Ok(()),
-            (Some(breach), _) => Err(halt(breach)),
+            (Some(breach), _) | (_, Some(breach @ Breach::Steps)) => Err(halt(breach)),
             (_, Some(Breach::Depth)) => Err(halt("`this` nests deeper than the limit")),
             (_, Some(Breach::Size(limit))) => {
                 Err(halt(format!("`this` is larger than the limit of {limit} bytes; see --max-event-size")))
