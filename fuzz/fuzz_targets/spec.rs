@@ -19,7 +19,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if is_text {
         let text = String::from_utf8_lossy(rest);
         let (spec, input) = text.split_once("%%").unwrap_or((&text, EVENT));
-        run(setup, spec, input.as_bytes());
+        // A script can name any file to be read.
+        if !spec.to_ascii_lowercase().contains("script") {
+            run(setup, spec, input.as_bytes());
+        }
     } else {
         let source = &mut Unstructured::new(rest);
         if let (Ok(spec), Ok(event)) = (generate::spec(source), generate::event(source)) {

@@ -142,6 +142,13 @@ impl Event {
         Ok(self.assign(&attribute.name, None))
     }
 
+    /// Where an attribute is null, makes null of each earlier member that spells its name too.
+    pub fn clear_hidden_values(&mut self, attribute: &Attribute) {
+        if self.attribute(&attribute.name).is_none() && self.find_attribute(&attribute.name).is_some() {
+            self.assign(&attribute.name, Some(Value::NULL));
+        }
+    }
+
     /// Sets or removes each member that spells the name, and says whether there was one.
     pub(super) fn assign(&mut self, name: &str, value: Option<Value>) -> bool {
         self.document.open(self.root);

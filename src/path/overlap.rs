@@ -14,6 +14,20 @@ impl Path {
         self.segments.iter().cloned().chain(takes_elements.then(|| Segment::child(Selector::Wildcard)))
     }
 
+    /// The names that the path starts with. Two paths can overlap only if one's stem starts the other's.
+    pub fn stem(&self) -> Vec<&str> {
+        let first = match &self.root {
+            Root::Event => return Vec::new(),
+            Root::Attribute(attribute) if !attribute.is_binary_payload() => attribute.name(),
+            _ => "data",
+        };
+        let names = self.segments.iter().map_while(|segment| match segment.singular()? {
+            Selector::Name(name) => Some(name.as_str()),
+            _ => None,
+        });
+        std::iter::once(first).chain(names).collect()
+    }
+
     /// Whether a place that one matches could be, hold or lie in a place that the other matches.
     pub fn may_overlap(&self, other: &Self) -> bool {
         if self.root != other.root {

@@ -1,5 +1,7 @@
 //! Runs a command from the table: reads its arguments, calls its body, and puts the result where it belongs.
 
+use std::cmp::Reverse;
+
 use super::run::Stop;
 use super::{Effect, Observer, Runner, Step};
 use crate::binding::{Place, Reference};
@@ -129,6 +131,9 @@ impl<'plan> Runner<'plan> {
             Class::Vanus => self.scope.read_as_vanus(place),
             _ => self.scope.read_place(place),
         };
+        if step.masks && old.is_none() {
+            self.scope.event.clear_hidden_values(attribute);
+        }
         let may_be_absent = attribute.is_optional()
             && step.command.parameters.iter().any(|parameter| parameter.role == Role::Replace);
         let old = old.or(may_be_absent.then_some(Value::NULL)).ok_or(Setback::Absent(0))?;
@@ -192,6 +197,12 @@ impl<'plan> Runner<'plan> {
             Ok(_) => return self.conclude(step, Err(Setback::Absent(0)), observer),
             Err(obstacle) => return self.conclude(step, Err(Cause::from(obstacle).blaming(0)), observer),
         };
+        if !step.body.is_empty() && place.path.descends() {
+            // A block may move or rebuild what it works on, which would hide the matches inside that from it.
+            let document = &self.scope.event.document;
+            self.scope.matches[spot.clone()]
+                .sort_by_cached_key(|&node| Reverse(document.lineage(node).count()));
+        }
         for position in spot.clone() {
             let Some(node) = self.scope.live_match(position, &place.path) else { continue };
             match (self.document().kind(node), step.command.class) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::operand::{compile_operand, default_operand, display_argument, mask};
-use super::{Action, Condition, Effect, Plan, Settings, Step, lint};
+use super::{Action, Condition, Effect, Plan, Settings, Step, leaks, lint};
 use crate::binding::{Binder, Need, Reference, Usage};
 use crate::commands::{self, Body, Class, Command, Flow, Operand, Role, Source};
 use crate::diagnostic::Diagnostics;
@@ -31,7 +31,7 @@ impl Plan {
         let template = spec.template.as_ref().and_then(|template| Template::compile(template, &mut binder));
         let Binder { bindings, outputs, .. } = binder;
         let plan = Self { settings, bindings, filters, steps, template };
-        lint::check_variables_against_masks(&plan, &outputs, diagnostics);
+        leaks::check(&plan.bindings, &outputs, diagnostics);
         lint::check_constants(&plan, diagnostics);
         (!diagnostics.has_errors()).then_some(plan)
     }

@@ -1,37 +1,11 @@
-//! Faults that show only once a whole plan is known: constants that can never work, and leaks by variable.
+//! Warns of constants that can never work, which shows only once a step is compiled.
 
 use super::{Action, Effect, Plan, Step};
 use crate::binding::Scope;
 use crate::commands::{Body, Cause, Failure, Operand, Role, Setback, Slot};
-use crate::diagnostic::{Diagnostics, Location};
+use crate::diagnostic::Diagnostics;
 use crate::json::Value;
 use crate::path::{Root, Segment, Selector};
-
-/// A variable holds its value from before the pipeline, so writing it out would undo a mask.
-pub(super) fn check_variables_against_masks(
-    plan: &Plan,
-    outputs: &[(usize, Location)],
-    diagnostics: &mut Diagnostics,
-) {
-    let mut verdicts = foldhash::HashMap::default();
-    for (position, location) in outputs {
-        let variable = &plan.bindings.variables[*position];
-        let Some(path) = variable.source.path() else { continue };
-        let undone = verdicts
-            .entry(position)
-            .or_insert_with(|| plan.bindings.masks.iter().find(|mask| mask.may_reach(path)));
-        if let Some(mask) = undone {
-            let message = format!(
-                "the variable `{}` holds `{path}` from before the mask at {}, so it may leak",
-                crate::json::printable(&variable.name),
-                mask.location,
-            );
-            diagnostics
-                .error(location, message)
-                .hint(format!("use the path itself, `{path}`, which is read after the mask"));
-        }
-    }
-}
 
 /// Tries each step on its constants, with a stand-in for what comes from the event.
 pub(super) fn check_constants(plan: &Plan, diagnostics: &mut Diagnostics) {

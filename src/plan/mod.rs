@@ -5,6 +5,7 @@ mod call;
 mod compile;
 mod condition;
 mod explode;
+mod leaks;
 mod lint;
 mod observer;
 mod operand;
