@@ -28,10 +28,15 @@ impl Path {
         let name = names
             .find_map(|selector| if let Selector::Name(name) = selector { Some(name.as_str()) } else { None })
             .or(self.attribute().map(|attribute| attribute.name()));
-        let mut hunt = Hunt { wanted: self, name: name.unwrap_or_default(), best: None };
+        let payload = if label == "$" { "$.data" } else { label };
+        let text = self.text.trim_end_matches('?');
+        let steps =
+            text.strip_prefix('@').or(text.strip_prefix("$.data")).filter(|_| self.root == Root::Data);
+        let written = steps.map_or(text.to_owned(), |steps| format!("{payload}{steps}"));
+        let mut hunt = Hunt { wanted: self, written, name: name.unwrap_or_default(), best: None };
         hunt.visit(document, start, &mut label.to_owned());
-        let label = if label == "$" { "$.data" } else { label };
-        hunt.best.or_else(|| self.existing_prefix(document, data.filter(|_| self.root == Root::Data)?, label))
+        hunt.best
+            .or_else(|| self.existing_prefix(document, data.filter(|_| self.root == Root::Data)?, payload))
     }
 
     fn existing_prefix(&self, document: &mut Document, mut node: NodeId, label: &str) -> Option<Nearest> {
@@ -51,6 +56,8 @@ impl Path {
 
 struct Hunt<'a> {
     wanted: &'a Path,
+    /// The wanted path, with its start spelt as that of the paths to compare it with.
+    written: String,
     name: &'a str,
     best: Option<Nearest>,
 }
@@ -80,7 +87,7 @@ impl Hunt<'_> {
 
     fn consider(&mut self, path: &str) {
         const LONGEST_PATH: usize = 256;
-        let written = self.wanted.text.trim_end_matches('?');
+        let written = &self.written;
         if path.len().max(written.len()) > LONGEST_PATH {
             return;
         }
