@@ -10,7 +10,7 @@ use super::arguments::{PlanArguments, SpecArguments};
 use super::load::{Compiled, Purpose};
 use super::terminal::{self, HEADING, cut, wrap};
 use crate::binding::Reference;
-use crate::commands::{Body, Class, Role};
+use crate::commands::{Body, Class, Flow, Role};
 use crate::filter::{Filter, Subject};
 use crate::json::printable;
 use crate::path::{Path, Root};
@@ -181,7 +181,7 @@ impl Explanation<'_> {
                 let frame = if role == Role::ElementTemplate { subject(1) + "[*]" } else { frame.to_owned() };
                 verbs(step, role).iter().for_each(|&verb| _ = self.note(&mut own, verb, reference, &frame));
             }
-            if matches!(step.command.body, Body::Act(_))
+            if matches!(step.command.body, Body::Act(_) | Body::Flow(Flow::Script))
                 && !step.operands.iter().any(|operand| operand.parameter.role.writes())
             {
                 [&mut own, &mut self.all]

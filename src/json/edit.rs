@@ -183,7 +183,7 @@ impl Document {
             links.resize(start + LEAST_ROOM.max((count + 1).next_power_of_two()), NodeId::NONE);
             (node.children, node.list) = (Span::new(start, start + count), List::Roomy);
             // Removing and adding by turns moves the list each time.
-            self.spent += count * size_of::<NodeId>();
+            self.spent += size_of_val(&links[node.children.range()]);
         }
         links[node.children.range().end] = id;
         node.children.end += 1;

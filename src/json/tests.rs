@@ -76,7 +76,7 @@ fn sample() -> impl Strategy<Value = Sample> {
     let gap = (select(&["", "", "", " ", "\n    ", "\t\r\n"]), select(&[1, 1, 1, 1, 30]));
     (tokens, prop::collection::vec(gap, 0..8)).prop_map(|(tokens, gaps)| {
         let mut gaps = gaps.iter().cycle().map(|(space, times)| space.repeat(*times));
-        let spaced = tokens.iter().map(|token| gaps.next().unwrap_or_default() + token).collect();
+        let spaced = tokens.iter().map(|token| gaps.next().unwrap_or_default() + token.as_str()).collect();
         Sample { spaced, compact: tokens.concat() }
     })
 }
@@ -114,7 +114,7 @@ fn rebuilt(document: &mut Document, id: NodeId) -> Vec<u8> {
 
 /// A document that has learnt to index that many levels at once.
 fn reaching(levels: usize) -> Document {
-    let (mut document, nest) = (Document::new(LIMIT), "[".repeat(levels) + &"]".repeat(levels));
+    let (mut document, nest) = (Document::new(LIMIT), "[".repeat(levels) + "]".repeat(levels).as_str());
     for _ in 1..levels {
         let (root, _) = document.read(&mut Input::new(nest.as_bytes(), &mut Stops::default()), 0).unwrap();
         document.open_all(root);
@@ -351,7 +351,7 @@ fn a_number_among_many_gets_the_verdict_of_serde_json() {
 
 #[test]
 fn nesting_stops_at_the_limit() {
-    let nest = |depth| "[".repeat(depth) + &"]".repeat(depth);
+    let nest = |depth| "[".repeat(depth) + "]".repeat(depth).as_str();
     assert!(read(nest(MAX_DEPTH).as_bytes(), 1).is_ok());
     assert_eq!(read(nest(MAX_DEPTH + 1).as_bytes(), 1), Err(ScanError::TooDeep));
 

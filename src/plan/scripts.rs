@@ -68,10 +68,12 @@ impl<'plan> Runner<'plan> {
     }
 
     pub(super) fn script(&mut self, step: &'plan Step, observer: &mut impl Observer) -> Result<(), Stop> {
+        observer.starting(step, &mut self.scope);
         let (scope, size) = (&mut self.scope, self.input_size);
         let print = |line| observer.printed(step, line);
         let fate =
             self.interpreters.call(step, print, |script| script.apply(&mut scope.event, scope.frame, size));
+        observer.ended(step, &mut self.scope);
         let is_dropped = fate == Ok(Some(Fate::Dropped));
         self.conclude(step, fate.map(drop), observer)?;
         if is_dropped { Err(Stop::Dropped) } else { Ok(()) }

@@ -26,6 +26,13 @@ enum Place<'a> {
     Payload,
 }
 
+/// The element that an index names, if an array of this length has it.
+pub(super) fn position(index: i64, length: usize) -> Option<usize> {
+    usize::try_from(if index < 0 { index + length as i64 } else { index })
+        .ok()
+        .filter(|&position| position < length)
+}
+
 impl World {
     #[inline]
     fn place<'a>(&mut self, holder: Site, selector: Selector<'a>) -> Fallible<Place<'a>> {
@@ -36,9 +43,7 @@ impl World {
             }
             (Selector::Name(name), Kind::Object) => Ok(Place::Member(name)),
             (Selector::Index(index), Kind::Array) => {
-                let length = self.elements(holder).len();
-                let position = usize::try_from(if index < 0 { index + length as i64 } else { index });
-                Ok(Place::Element(position.ok().filter(|&position| position < length)))
+                Ok(Place::Element(position(index, self.elements(holder).len())))
             }
             (Selector::Name(_), _) => Err(refusal("an array has no named members; loop over it with `for`")),
             (Selector::Index(_), _) => Err(refusal("an object takes a name in brackets, and not a number")),

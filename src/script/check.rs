@@ -1,13 +1,13 @@
 //! Finds the faults that a script shows before it meets an event.
 
-use rhai::{AST, ASTFlags, ASTNode, Engine, Expr, FnCallExpr, Position, Scope, Stmt};
+use rhai::{AST, ASTFlags, Engine, Expr, FnCallExpr, Position, Scope, Stmt};
 
-use super::{APPLY, CLOSE, Fault, INIT, Interpreter, Script, meter};
+use super::{APPLY, CLOSE, Fault, INIT, Interpreter, Script, lost_writes, meter, survey};
 use crate::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::pseudonym;
 
 /// Functions that are part of Rhai's syntax, and so in none of its packages.
-const BUILT_IN: [&str; 7] = ["call", "curry", "type_of", "is_def_fn", "is_def_var", "is_shared", "contains"];
+const BUILT_IN: [&str; 6] = ["call", "curry", "type_of", "is_def_fn", "is_def_var", "is_shared"];
 
 /// Says whether the script keeps state, unless it cannot run at all.
 pub(super) fn check(script: &Script, diagnostics: &mut Diagnostics) -> Option<bool> {
@@ -22,21 +22,12 @@ pub(super) fn check(script: &Script, diagnostics: &mut Diagnostics) -> Option<bo
     functions.extend(ast.iter_functions().map(|function| function.name.to_owned()));
     functions.extend(BUILT_IN.map(str::to_owned));
     functions.sort_unstable();
-    ast.walk(&mut |path| {
-        match path.last() {
-            Some(
-                ASTNode::Stmt(Stmt::FnCall(call, position)) | ASTNode::Expr(Expr::FnCall(call, position)),
-            ) => checker.call(call, *position, false, &functions, &ast),
-            Some(ASTNode::Expr(Expr::MethodCall(call, position))) => {
-                checker.call(call, *position, true, &functions, &ast)
-            }
-            Some(ASTNode::Stmt(Stmt::For(parts, _))) => {
-                checker.last_in_loop(parts.0.as_str(), parts.2.body.statements())
-            }
-            _ => {}
+    survey::walk(&ast, |node| {
+        if let Some((call, position, is_method)) = survey::call(node) {
+            checker.call(call, position, is_method, &functions, &ast);
         }
-        true
     });
+    lost_writes::check(script, &ast, diagnostics);
     Some(defines(&ast, INIT) || defines(&ast, CLOSE))
 }
 
@@ -131,25 +122,6 @@ impl Checker<'_> {
                     .hint(format!("the kinds are {}", kinds.join(", ")))
                     .suggest(kind, kinds.iter().copied());
             }
-        }
-    }
-
-    /// `for name in names { name = "x" }` looks like a mask, and does nothing.
-    fn last_in_loop(&mut self, variable: &str, body: &[Stmt]) {
-        match body.last() {
-            Some(Stmt::Assignment(parts)) => {
-                if matches!(&parts.1.lhs, Expr::Variable(target, ..) if target.1 == variable) {
-                    let message = format!("this sets the variable `{variable}`, and not the element");
-                    self.error(parts.1.lhs.position(), message)
-                        .hint(format!("write `for ({variable}, i) in list {{ list[i] = ... }}`"));
-                }
-            }
-            Some(Stmt::If(parts, _)) => {
-                self.last_in_loop(variable, parts.body.statements());
-                self.last_in_loop(variable, parts.branch.statements());
-            }
-            Some(Stmt::Block(block)) => self.last_in_loop(variable, block.statements()),
-            _ => {}
         }
     }
 }

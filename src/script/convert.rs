@@ -12,6 +12,7 @@ use rhai::{Array, Dynamic, ImmutableString, Map};
 
 use super::fault::{Fallible, refusal};
 use super::handle::{Handle, Side, Site};
+use super::list::List;
 use super::world::World;
 use crate::json::{Breach, Builder, Kind, MAX_DEPTH, Number, Value};
 
@@ -173,6 +174,10 @@ impl World {
         Ok(String::from_utf8_lossy(out.json()).into_owned())
     }
 
+    fn build_array(&mut self, array: &Array, side: Side, depth: usize, out: &mut Builder) -> Fallible<()> {
+        out.array(|out| array.iter().try_for_each(|element| self.build(element, side, depth + 1, out)))
+    }
+
     fn build(&mut self, value: &Dynamic, side: Side, depth: usize, out: &mut Builder) -> Fallible<()> {
         if depth > MAX_DEPTH {
             return Err(refusal(Breach::Depth));
@@ -197,8 +202,10 @@ impl World {
             out.string(character.encode_utf8(&mut [0; 4]));
         } else if value.is_unit() {
             out.raw(b"null");
+        } else if let Some(list) = List::of(value) {
+            self.build_array(&list.0, side, depth, out)?;
         } else if let Some(array) = value.read_lock::<Array>() {
-            out.array(|out| array.iter().try_for_each(|element| self.build(element, side, depth + 1, out)))?;
+            self.build_array(&array, side, depth, out)?;
         } else if let Some(map) = value.read_lock::<Map>() {
             out.object(|out| {
                 map.iter().try_for_each(|(name, member)| self.build(member, side, depth + 1, out.key(name)))

@@ -19,6 +19,7 @@ pub struct Fault {
 
 /// Tags the errors that were worded here, and so are safe to show.
 const OUR_WORDS: i32 = i32::MAX;
+const UNFIT: &str = "the function cannot work on these values";
 /// How much of what a script throws is shown.
 const LONGEST_THROWN: usize = 1000;
 
@@ -38,7 +39,7 @@ pub(super) fn halt(cause: impl ToString) -> Box<EvalAltResult> {
 pub(super) fn type_in_words(name: &str) -> &str {
     match name {
         "()" => "null or missing",
-        "string" | "char" | "&str | ImmutableString | String" => "a string",
+        "string" | "char" => "a string",
         "i64" | "f64" | "number" => "a number",
         "bool" => "a boolean",
         "array" => "an array",
@@ -56,6 +57,9 @@ impl Fault {
             {
                 format!("scripts have no `{word}`")
             }
+            ParseErrorType::Reserved(word) => {
+                format!(r#"Rhai reserves the word `{word}`; for a member of that name, write `["{word}"]`"#)
+            }
             ParseErrorType::PropertyExpected => {
                 r#"expected a name; write one that Rhai reserves in brackets, as in `["default"]`"#.to_owned()
             }
@@ -69,9 +73,10 @@ impl Fault {
     pub(super) fn of_run(
         script: &Script,
         mut error: &EvalAltResult,
+        start: Position,
         thrown: impl FnOnce(&Dynamic, Position) -> Option<String>,
     ) -> Self {
-        let mut position = error.position();
+        let mut position = error.position().or_else(start);
         while let EvalAltResult::ErrorInFunctionCall(.., inner, _) = error {
             (error, position) = (inner, inner.position().or_else(position));
         }
@@ -82,7 +87,7 @@ impl Fault {
                     format!("threw: {}…", &text[..text.floor_char_boundary(LONGEST_THROWN)])
                 }
                 Some(text) => format!("threw: {text}"),
-                None => "the function cannot work on these values".to_owned(),
+                None => UNFIT.to_owned(),
             },
             other => reword(other, &script.text.value),
         };
@@ -102,7 +107,7 @@ fn reword(error: &EvalAltResult, source: &str) -> String {
                     types.replace("&str | ImmutableString | String", "string")
                 )
             }
-            _ => "there is no such function".to_owned(),
+            _ => UNFIT.to_owned(),
         },
         ErrorDotExpr(message, _) => match message.split('\'').collect::<Vec<_>>()[..] {
             [_, name, _, "string", ..] => {
@@ -115,7 +120,7 @@ fn reword(error: &EvalAltResult, source: &str) -> String {
             format!("the value before `[` is {}", type_in_words(types.split(' ').next().unwrap_or_default()))
         }
         ErrorMismatchDataType(wanted, found, _) | ErrorMismatchOutputType(wanted, found, _) => {
-            format!("expected {wanted}, found {found}")
+            format!("expected {}, found {}", type_in_words(wanted), type_in_words(found))
         }
         ErrorArithmetic(message, _) if message.starts_with("Error parsing") => {
             "the text does not spell a number".to_owned()

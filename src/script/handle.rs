@@ -46,6 +46,7 @@ impl Handle {
     pub fn name_types(engine: &mut Engine) {
         engine.register_type_with_name::<Map>("map");
         engine.register_type_with_name::<Array>("array");
+        engine.register_type_with_name::<super::list::List>("array");
         engine.register_type_with_name::<Number>("number");
     }
 

@@ -1,23 +1,23 @@
 //! One thread's engine for one script, and the calls into it.
 
 use std::cell::RefCell;
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use rhai::packages::{self, Package};
 use rhai::{
-    AST, ASTFlags, ASTNode, Caches, Dynamic, Engine, EvalAltResult, EvalContext, Expr, FnPtr,
-    GlobalRuntimeState, Map, Position, Scope, Stmt,
+    AST, Caches, Dynamic, Engine, EvalAltResult, EvalContext, FnPtr, GlobalRuntimeState, Map, Position, Scope,
 };
 
 use super::check::defines;
 use super::fault::{Fallible, halt, refusal};
 use super::handle::{Handle, Side};
+use super::list::List;
 use super::meter::{self, Meter};
+use super::survey::Survey;
 use super::world::World;
 use super::{APPLY, CLOSE, Fault, INIT, Script, library, methods};
 use crate::event::Event;
-use crate::json::NodeId;
+use crate::json::{Kind, NodeId};
 
 /// What `apply` decided for an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,24 +44,17 @@ impl<'a> Interpreter<'a> {
     pub fn new(script: &'a Script) -> Result<Self, Fault> {
         let mut engine = meter::limited_engine(script.max_event_size);
         let ast = engine.compile(&script.text.value).map_err(|error| Fault::of_syntax(script, &error))?;
-        let (mut properties, mut throws) = (BTreeSet::new(), Vec::new());
-        ast.walk(&mut |path| {
-            match path.last() {
-                Some(ASTNode::Expr(Expr::Property(parts, _))) => _ = properties.insert(parts.2.clone()),
-                Some(ASTNode::Stmt(Stmt::Return(_, flags, position))) if flags.contains(ASTFlags::BREAK) => {
-                    throws.push(*position)
-                }
-                _ => {}
-            }
-            true
-        });
+        let survey = Survey::of(&ast);
         let world = Rc::new(RefCell::new(World::new(script.key.clone(), script.max_event_size)));
         let meter = Rc::new(Meter::default());
         add_packages(&mut engine);
-        engine.register_global_module(
-            library::module(&world, properties.iter().map(|name| name.as_str())).into(),
-        );
-        add_hooks(&mut engine, &world, &meter);
+        let library = library::module(&world, survey.properties.iter().map(|name| name.as_str()));
+        engine.register_global_module(library.into());
+        let adapters = methods::adapters(&engine, &world, |name| survey.calls.contains(name));
+        engine.register_global_module(adapters.into());
+        // Rhai's shortcut for `+=` would push a handle to an array, where it should add the elements.
+        engine.set_fast_operators(!survey.may_append_handles);
+        add_hooks(&mut engine, &meter);
         let mut global = engine.new_global_runtime_state();
         global.lib.push(ast.shared_lib().clone());
         let mut interpreter = Self {
@@ -73,9 +66,9 @@ impl<'a> Interpreter<'a> {
             scope: Scope::new(),
             world,
             meter,
-            throws,
+            throws: survey.throws,
         };
-        interpreter.define_constants().map_err(|error| interpreter.fault(&error))?;
+        interpreter.define_constants().map_err(|error| interpreter.fault(&error, Position::NONE))?;
         Ok(interpreter)
     }
 
@@ -92,6 +85,9 @@ impl<'a> Interpreter<'a> {
             // Through a handle or a captured variable, a constant could carry state from event to event.
             let (mut value, mut is_plain) = (value.flatten(), true);
             value.deep_scan(|part| {
+                if let Some(list) = List::of(part) {
+                    *part = Rc::unwrap_or_clone(list.0).into();
+                }
                 let captures = part.read_lock::<FnPtr>().is_some_and(|function| function.is_curried());
                 is_plain &= !captures && Handle::of(part).is_none();
             });
@@ -157,7 +153,14 @@ impl<'a> Interpreter<'a> {
         // Rhai ignores errors in some places, such as in a comparison that it sorts by.
         let exceeded = self.meter.exceeded().map_or(Ok(()), |limit| Err(halt(limit)));
         let result = result.and(exceeded).and(self.world.borrow().check_limits());
-        let result = result.map_err(|error| self.fault(&error));
+        // Rhai forgets where a limit was passed, so the function's start stands in for that.
+        let start = || {
+            self.ast
+                .iter_fn_def()
+                .find(|function| function.name == name)
+                .map(|function| function.body.start_position())
+        };
+        let result = result.map_err(|error| self.fault(&error, start().unwrap_or_default()));
         self.world.borrow_mut().settle();
         result
     }
@@ -174,7 +177,7 @@ impl<'a> Interpreter<'a> {
         if world.site(&this) != Some(root) {
             // The script has assigned to `this` itself.
             let state = world.store(Side::State, &this)?;
-            if state.kind() != crate::json::Kind::Object {
+            if state.kind() != Kind::Object {
                 return Err(refusal("`this` must stay a map"));
             }
             world.tree(Side::State).replace(root.node, state);
@@ -190,8 +193,8 @@ impl<'a> Interpreter<'a> {
             .map(drop)
     }
 
-    fn fault(&self, error: &EvalAltResult) -> Fault {
-        Fault::of_run(self.script, error, |value, position| {
+    fn fault(&self, error: &EvalAltResult, start: Position) -> Fault {
+        Fault::of_run(self.script, error, start, |value, position| {
             self.throws.contains(&position).then(|| match value.as_immutable_string_ref() {
                 Ok(text) => text.to_string(),
                 Err(kind) => self.world.borrow_mut().json(value).unwrap_or_else(|_| kind.to_owned()),
@@ -212,15 +215,10 @@ fn add_packages(engine: &mut Engine) {
     packages::MoreStringPackage::new().register_into_engine(engine);
 }
 
-fn add_hooks(engine: &mut Engine, world: &Rc<RefCell<World>>, meter: &Rc<Meter>) {
-    let (world, stepped, printed, debugged) =
-        (Rc::clone(world), Rc::clone(meter), Rc::clone(meter), Rc::clone(meter));
+fn add_hooks(engine: &mut Engine, meter: &Rc<Meter>) {
+    let [stepped, printed, debugged] = [meter; 3].map(Rc::clone);
     Handle::name_types(engine);
     engine.on_progress(move |_| stepped.step().map(Dynamic::from));
     engine.on_print(move |text| printed.print(text));
     engine.on_debug(move |text, _, _| debugged.print(text));
-    #[allow(deprecated, reason = "Rhai marks its volatile interfaces so")]
-    engine.on_missing_function(move |name, arguments, _, context| {
-        methods::call_on_natives(&world, name, arguments, context)
-    });
 }

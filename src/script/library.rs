@@ -10,15 +10,16 @@ use rhai::{Array, Dynamic, FuncRegistration, ImmutableString, Map, Module, RhaiF
 use super::access::Selector;
 use super::fault::{Fallible, refusal};
 use super::handle::{ARRAY, MAP, NUMBER, Side, Site};
+use super::list::{self, LIST};
 use super::masks;
 use super::world::World;
 use crate::json::Kind;
 
-const ANY: TypeId = TypeId::of::<Dynamic>();
-const INTEGER: TypeId = TypeId::of::<i64>();
+pub(super) const ANY: TypeId = TypeId::of::<Dynamic>();
+pub(super) const INTEGER: TypeId = TypeId::of::<i64>();
 const STRING: TypeId = TypeId::of::<ImmutableString>();
-const NATIVE_ARRAY: TypeId = TypeId::of::<Array>();
-const NATIVE_MAP: TypeId = TypeId::of::<Map>();
+pub(super) const NATIVE_ARRAY: TypeId = TypeId::of::<Array>();
+pub(super) const NATIVE_MAP: TypeId = TypeId::of::<Map>();
 
 type Arguments<'a, 'b> = &'a mut [&'b mut Dynamic];
 
@@ -31,17 +32,38 @@ pub(super) fn module<'a>(world: &Rc<RefCell<World>>, properties: impl Iterator<I
     library.loops();
     library.operators();
     library.functions();
+    list::register(&mut library);
     library.module
 }
 
-struct Library<'a> {
-    module: Module,
+pub(super) struct Library<'a> {
+    pub module: Module,
     world: &'a Rc<RefCell<World>>,
 }
 
 impl Library<'_> {
-    fn function<T: Into<Dynamic>>(
+    pub fn function<T: Into<Dynamic>>(
         &mut self,
+        name: &str,
+        types: &[TypeId],
+        body: impl Fn(&mut World, Arguments) -> Fallible<T> + 'static,
+    ) {
+        self.add(true, name, types, body);
+    }
+
+    /// Adds a function that changes its first argument, which therefore cannot be a constant.
+    pub fn mutator<T: Into<Dynamic>>(
+        &mut self,
+        name: &str,
+        types: &[TypeId],
+        body: impl Fn(&mut World, Arguments) -> Fallible<T> + 'static,
+    ) {
+        self.add(false, name, types, body);
+    }
+
+    fn add<T: Into<Dynamic>>(
+        &mut self,
+        is_pure: bool,
         name: &str,
         types: &[TypeId],
         body: impl Fn(&mut World, Arguments) -> Fallible<T> + 'static,
@@ -52,7 +74,7 @@ impl Library<'_> {
             let result = body(&mut world, arguments);
             world.check_limits().and(result).map(Into::into)
         });
-        let function = RhaiFunc::Method { func, has_context: false, is_pure: true, is_volatile: true };
+        let function = RhaiFunc::Method { func, has_context: false, is_pure, is_volatile: true };
         FuncRegistration::new(name).set_into_module_raw(&mut self.module, types, function);
     }
 
@@ -143,12 +165,12 @@ impl Library<'_> {
     }
 
     fn operators(&mut self) {
-        for types in [MAP, ARRAY, NUMBER].into_iter().flat_map(|kind| [[kind, ANY], [ANY, kind]]) {
+        for types in [MAP, ARRAY, LIST, NUMBER].into_iter().flat_map(|kind| [[kind, ANY], [ANY, kind]]) {
             self.function("==", &types, |world, sides| world.are_equal(sides[0], sides[1]));
             self.function("!=", &types, |world, sides| Ok(!world.are_equal(sides[0], sides[1])?));
         }
-        let orders: [(_, fn(Ordering) -> bool); 4] = [
-            ("<", Ordering::is_lt),
+        let orders = [
+            ("<", Ordering::is_lt as fn(Ordering) -> bool),
             ("<=", Ordering::is_le),
             (">", Ordering::is_gt),
             (">=", Ordering::is_ge),
@@ -163,10 +185,14 @@ impl Library<'_> {
         self.method("+=", &[ARRAY, ANY], |world, site, rest| {
             addends(world, rest[0])?.iter().try_for_each(|element| world.push(site, element))
         });
-        self.function("+=", &[NATIVE_ARRAY, ARRAY], |world, sides| {
-            let more = addends(world, sides[1])?;
-            sides[0].as_array_mut().map(|mut array| array.extend(more)).map_err(refusal)
-        });
+        for kind in [NATIVE_ARRAY, LIST] {
+            self.mutator("+=", &[kind, ANY], |world, sides| {
+                addends(world, sides[1])?
+                    .into_iter()
+                    .for_each(|element| list::push(world, sides[0], element));
+                Ok(())
+            });
+        }
         for addend in [MAP, NATIVE_MAP] {
             self.method("+=", &[MAP, addend], |world, site, rest| {
                 let members = world.unwrapped(rest[0])?.try_cast::<Map>().unwrap_or_default();
@@ -176,8 +202,8 @@ impl Library<'_> {
     }
 
     fn functions(&mut self) {
-        for kind in [MAP, ARRAY, NUMBER] {
-            for name in ["to_string", "to_debug"] {
+        for kind in [MAP, ARRAY, LIST, NUMBER] {
+            for name in ["to_string", "to_debug", "print", "debug", "to_json"] {
                 self.function(name, &[kind], |world, arguments| world.json(arguments[0]));
             }
         }

@@ -1,46 +1,96 @@
-//! Lets handles stand in for Rhai's own arrays and maps: in comparisons, and in every method that Rhai has.
+//! Lets handles stand in for Rhai's own arrays and maps in every method that Rhai has.
 
+use std::any::TypeId;
 use std::cell::RefCell;
-use std::cmp::Ordering;
+use std::rc::Rc;
 
-use rhai::{Array, Dynamic, EvalAltResult, EvalContext, Map};
+use rhai::{Array, Dynamic, Engine, FuncRegistration, Map, Module, NativeCallContext, RhaiFunc};
 
 use super::access::Selector;
 use super::fault::Fallible;
-use super::handle::Site;
+use super::handle::{ARRAY, MAP, Site};
+use super::library::{ANY, NATIVE_ARRAY, NATIVE_MAP};
+use super::list::{LIST, List};
 use super::world::World;
-use crate::json::{Kind, Number};
+use crate::json::Kind;
 
-/// Calls a function that knows no handles on one level of Rhai's own values, and writes back what it changed.
-/// The containers in that level are still handles, so that `for x in list.filter(..) { x.a = 1 }` edits the event.
-pub(super) fn call_on_natives(
-    world: &RefCell<World>,
-    name: &str,
-    arguments: &mut [&mut Dynamic],
-    mut context: EvalContext,
-) -> Fallible<Option<Dynamic>> {
-    let containers: Vec<_> =
-        arguments.iter().map(|argument| world.borrow_mut().container(argument)).collect();
-    if containers.iter().all(Option::is_none) {
-        return Ok(None);
+/// Makes each function of Rhai's that `is_wanted`, and that takes an array or a map, take handles there too.
+/// Some have a version for handles already, which need not visit every element.
+pub(super) fn adapters(
+    engine: &Engine,
+    world: &Rc<RefCell<World>>,
+    is_wanted: impl Fn(&str) -> bool,
+) -> Module {
+    let signatures = engine.collect_fn_metadata(
+        None,
+        |function| is_wanted(&function.metadata.name).then(|| function.metadata.clone()),
+        true,
+    );
+    let mut module = Module::new();
+    for signature in &signatures {
+        let mut variants = vec![signature.param_types.to_vec()];
+        for (position, &kind) in signature.param_types.iter().enumerate() {
+            let stand_ins = [(NATIVE_ARRAY, ARRAY), (NATIVE_ARRAY, LIST), (NATIVE_MAP, MAP)];
+            let so_far = variants.len();
+            for (_, stand_in) in stand_ins.into_iter().filter(|&(native, _)| native == kind) {
+                variants.extend_from_within(..so_far);
+                variants.iter_mut().rev().take(so_far).for_each(|types| types[position] = stand_in);
+            }
+        }
+        let is_own = |types: &[TypeId]| {
+            [ARRAY, LIST, MAP].contains(&types[0])
+                && signatures.iter().any(|own| {
+                    own.name == signature.name
+                        && own.param_types.first() == types.first()
+                        && own.num_params == types.len()
+                })
+        };
+        for types in variants[1..].iter().filter(|types| !is_own(types)) {
+            let (world, name, natives) =
+                (Rc::clone(world), signature.name.clone(), signature.param_types.clone());
+            let func = Rc::new(move |context: Option<NativeCallContext>, arguments: &mut [&mut Dynamic]| {
+                context.map_or(Ok(Dynamic::UNIT), |context| {
+                    call_on_natives(&world, &context, &name, &natives, arguments)
+                })
+            });
+            let function = RhaiFunc::Method { func, has_context: true, is_pure: true, is_volatile: true };
+            FuncRegistration::new(signature.name.clone()).set_into_module_raw(&mut module, types, function);
+        }
     }
-    let natives = containers.iter().map(|site| site.map(|site| world.borrow_mut().native(site)).transpose());
-    let mut natives = natives.collect::<Fallible<Vec<_>>>()?;
-    let mut arguments: Vec<_> =
-        natives.iter_mut().zip(arguments).map(|(native, given)| native.as_mut().unwrap_or(given)).collect();
-    let result = match context.call_native_fn_raw(name, true, &mut arguments) {
-        Err(error) if matches!(*error, EvalAltResult::ErrorFunctionNotFound(..)) => return Ok(None),
-        result => result?,
-    };
+    module
+}
+
+/// Calls a function on one level of Rhai's own values, and writes back what it changed. The containers in
+/// that level are still handles, so that `for x in list.filter(..) { x.a = 1 }` edits the event.
+fn call_on_natives(
+    world: &RefCell<World>,
+    context: &NativeCallContext,
+    name: &str,
+    types: &[TypeId],
+    arguments: &mut [&mut Dynamic],
+) -> Fallible {
+    let site = world.borrow_mut().container(arguments[0]);
+    let mut held = None;
+    for (position, (argument, &kind)) in arguments.iter_mut().zip(types).enumerate() {
+        if kind != ANY && kind != Dynamic::type_id(argument) {
+            let native = world.borrow_mut().unwrapped(argument)?;
+            if position == 0 && site.is_some() { held = Some(native) } else { **argument = native }
+        }
+    }
+    let mut arguments: Vec<_> = held
+        .iter_mut()
+        .chain(arguments.iter_mut().skip(usize::from(site.is_some())).map(|argument| &mut **argument))
+        .collect();
+    let result = context.call_native_fn_raw(name, true, &mut arguments)?;
     let mut world = world.borrow_mut();
-    if let Some(site) = containers[0] {
+    if let Some(site) = site {
         world.write_back(site, arguments[0])?;
     }
-    world.check_limits().map(|()| Some(result))
+    world.check_limits().map(|()| result)
 }
 
 impl World {
-    fn container(&mut self, value: &Dynamic) -> Option<Site> {
+    pub fn container(&mut self, value: &Dynamic) -> Option<Site> {
         self.site(value).filter(|&site| self.kind(site).is_container())
     }
 
@@ -63,11 +113,14 @@ impl World {
 
     /// The value, with a handle to a container turned into one level of Rhai's own.
     pub fn unwrapped(&mut self, value: &Dynamic) -> Fallible {
+        if let Some(list) = List::of(value) {
+            return Ok(Array::clone(&list.0).into());
+        }
         self.container(value).map_or_else(|| Ok(value.flatten_clone()), |site| self.native(site))
     }
 
     /// Makes a container hold what an array or map does, and leaves alone what it holds already.
-    pub fn write_back(&mut self, site: Site, native: &Dynamic) -> Fallible<()> {
+    fn write_back(&mut self, site: Site, native: &Dynamic) -> Fallible<()> {
         if let Some(map) = native.read_lock::<Map>() {
             for name in self.names(site).iter().filter(|name| !map.contains_key(name.as_str())) {
                 _ = self.remove(site, Selector::Name(name))?;
@@ -101,62 +154,5 @@ impl World {
         old.iter().chain(&nodes).for_each(|&node| document.remove(node));
         nodes.into_iter().for_each(|node| document.adopt(site.node, node));
         Ok(())
-    }
-
-    /// Orders two numbers by their digits, so that those past 64 bits compare exactly.
-    pub fn order(&mut self, left: &Dynamic, right: &Dynamic) -> Option<Ordering> {
-        let mut digits = |value: &Dynamic| {
-            let is_long = self.site(value).is_some_and(|site| self.kind(site) == Kind::Number);
-            (is_long || value.is_int() || value.is_float()).then(|| self.json(value).ok()).flatten()
-        };
-        Number::compare_texts(&digits(left)?, &digits(right)?)
-    }
-
-    /// Compares as JSON values, in which neither spelling nor the order of members counts.
-    pub fn are_equal(&mut self, left: &Dynamic, right: &Dynamic) -> Fallible<bool> {
-        let mut is_container =
-            |value: &Dynamic| value.is_array() || value.is_map() || self.container(value).is_some();
-        match (is_container(left), is_container(right)) {
-            (true, true) => {}
-            (false, false) => {
-                let text =
-                    |value: &Dynamic| (value.is_string() || value.is_char()).then(|| value.to_string());
-                return Ok(match (text(left), text(right)) {
-                    (None, None) if left.is_unit() => right.is_unit(),
-                    (None, None) if left.is_bool() => left.as_bool() == right.as_bool(),
-                    (None, None) => self.order(left, right) == Some(Ordering::Equal),
-                    (left, right) => left == right,
-                });
-            }
-            _ => return Ok(false),
-        }
-        let (left, right) = (self.unwrapped(left)?, self.unwrapped(right)?);
-        let pairs: Vec<_> = match (left.try_cast_result::<Map>(), right.try_cast_result::<Map>()) {
-            (Ok(left), Ok(right)) if left.keys().eq(right.keys()) => {
-                left.into_values().zip(right.into_values()).collect()
-            }
-            (Err(left), Err(right)) => match (left.into_array(), right.into_array()) {
-                (Ok(left), Ok(right)) if left.len() == right.len() => left.into_iter().zip(right).collect(),
-                _ => return Ok(false),
-            },
-            _ => return Ok(false),
-        };
-        for (left, right) in pairs {
-            if !self.are_equal(&left, &right)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-
-    /// Whether an array has an element equal to the value.
-    pub fn holds(&mut self, array: Site, value: &Dynamic) -> Fallible<bool> {
-        for position in 0..self.elements(array).len() {
-            let element = self.get(array, Selector::Index(position as i64))?;
-            if self.are_equal(&element, value)? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
     }
 }

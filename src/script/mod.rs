@@ -8,13 +8,17 @@
 mod access;
 mod check;
 mod convert;
+mod equality;
 mod fault;
 mod handle;
 mod interpreter;
 mod library;
+mod list;
+mod lost_writes;
 mod masks;
 mod meter;
 mod methods;
+mod survey;
 mod tree;
 mod world;
 

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::sandbox::{Finished, Sandbox};
 
 fn nested(depth: usize) -> String {
-    "[".repeat(depth) + &"]".repeat(depth)
+    "[".repeat(depth) + "]".repeat(depth).as_str()
 }
 
 fn run_records(spec: &str, input: &str) -> Finished {

@@ -134,7 +134,7 @@ impl Page {
     }
 
     fn activity(&mut self, activity: &Activity<'_>) {
-        let Activity { step, depth, outcomes, absent, changes, unexamined_runs } = activity;
+        let Activity { step, depth, outcomes, absent, changes, printed, unexamined_runs } = activity;
         let has = |outcome| outcomes.iter().any(|tallied| tallied.outcome == outcome);
         let ranks = [(ERROR, "failed"), (GOOD, "done"), (WARNING, "skipped")];
         let (style, word) = ranks.into_iter().find(|(_, outcome)| has(*outcome)).unwrap_or(ranks[0]);
@@ -157,10 +157,14 @@ impl Page {
             let is_told = |tallied: &Tallied| tallied.reason == Some(format!("{} is absent", absence.path));
             self.absence(absence, outcomes.iter().any(is_told));
         }
+        printed.iter().for_each(|line| self.detail(&format!("prints: {line}")));
         changes.iter().take(self.most(CHANGES_SHOWN)).for_each(|edit| self.edit(edit));
         match changes.len().saturating_sub(self.most(CHANGES_SHOWN)) {
             _ if *unexamined_runs > 0 && has("done") => self.detail("and so on"),
-            0 if changes.is_empty() && has("done") && matches!(step.action, Action::Call(..)) => {
+            0 if changes.is_empty()
+                && has("done")
+                && matches!(step.action, Action::Call(..) | Action::Script(_)) =>
+            {
                 self.detail("no value changed")
             }
             0 => {}

@@ -96,11 +96,16 @@ impl<'a> Printer<'a> {
             }
         }
         let has_unmatched_mask = self.tally.never_found(plan).any(|(probe, _)| probe.is_required());
-        Ok(if self.fates[Fate::Rejected as usize] > 0 || has_unmatched_mask {
-            Status::Findings
-        } else {
-            Status::Success
-        })
+        Ok(
+            if self.fates[Fate::Rejected as usize] > 0
+                || has_unmatched_mask
+                || self.tally.closing_failure.is_some()
+            {
+                Status::Findings
+            } else {
+                Status::Success
+            },
+        )
     }
 }
 
@@ -125,6 +130,11 @@ impl<'a> Listener<(Vec<Report<'a>>, Tally)> for Printer<'a> {
         }
         reports.append(&mut self.bad_input);
         reports.sort_by_key(|report| report.line);
+        // These come from `init` and `close`, and so belong to no report.
+        _ = anstream::stderr().write_all(tally.prints.text.as_bytes());
+        if let Some(failure) = &tally.closing_failure {
+            _ = writeln!(anstream::stderr(), "{ERROR}error{ERROR:#}: {failure}");
+        }
         self.tally.merge(tally);
         if self.printed.is_ok() {
             self.printed = self.print(&reports);

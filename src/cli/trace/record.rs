@@ -19,6 +19,8 @@ use crate::transform::{Form, Output, Tally};
 const EXAMINED_RUNS: u64 = 3;
 /// How many bytes may be compared for one step, in looking for those runs.
 const EXAMINED_BYTES: usize = 4 << 20;
+/// How many lines of a script are kept for one input.
+const PRINTS_KEPT: usize = 20;
 
 /// What stays the same from one input to the next.
 pub struct Subject<'a> {
@@ -56,6 +58,18 @@ impl<'a> Tracer<'a> {
 
 impl<'a> Worker for Tracer<'a> {
     type Notes = (Vec<Report<'a>>, Tally);
+
+    fn start(&mut self) -> Result<(), String> {
+        self.runner.open(|line| self.tally.prints.push(&line)).map_err(|failure| failure.to_string())
+    }
+
+    /// A script that has not seen every event is not closed.
+    fn finish(&mut self) {
+        if self.events_read < *self.subject.events.end() {
+            let failure = self.runner.close(|line| self.tally.prints.push(&line)).err();
+            self.tally.closing_failure = failure.map(|failure| failure.to_string());
+        }
+    }
 
     fn document(&mut self) -> &mut Document {
         self.runner.document()
@@ -126,6 +140,7 @@ impl<'a> Recorder<'a, '_> {
                 outcomes: Vec::new(),
                 absent: Vec::new(),
                 changes: Vec::new(),
+                printed: Vec::new(),
                 unexamined_runs: 0,
             },
             changing_runs: 0,
@@ -218,6 +233,14 @@ impl Observer for Recorder<'_, '_> {
     fn entered(&mut self, step: &Step, position: usize, _: &mut Scope<'_>) {
         self.element(step);
         self.elements.push((step.number, position));
+    }
+
+    fn printed(&mut self, step: &Step, line: String) {
+        let most = if self.subject.is_full { usize::MAX } else { PRINTS_KEPT };
+        let printed = &mut self.log(step).activity.printed;
+        if printed.len() <= most {
+            printed.push(if printed.len() < most { line } else { "…".to_owned() });
+        }
     }
 
     fn rendered(&mut self, scope: &mut Scope<'_>) {

@@ -68,6 +68,9 @@ pub struct Activity<'a> {
     pub outcomes: Vec<Tallied>,
     pub absent: Vec<Absence>,
     pub changes: Vec<Edit>,
+    /// What a script printed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub printed: Vec<String>,
     /// The runs on later elements, for which no changes were looked for.
     pub unexamined_runs: u64,
 }

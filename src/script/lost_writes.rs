@@ -1,0 +1,107 @@
+//! Refuses code that looks like a mask, but that Rhai would silently apply to a copy of a string or number.
+
+use foldhash::HashSet;
+use rhai::{AST, ASTNode, Expr, FnCallExpr, Position, ScriptFuncPayload, Stmt};
+
+use super::{Script, survey};
+use crate::diagnostic::Diagnostics;
+
+/// Rhai's methods that change a string where it is, and give nothing.
+const IN_PLACE: [&str; 5] = ["trim", "replace", "crop", "make_upper", "make_lower"];
+
+pub(super) fn check(script: &Script, ast: &AST, diagnostics: &mut Diagnostics) {
+    let setters = setters_of_this(ast);
+    let is_in_place =
+        |call: &FnCallExpr| IN_PLACE.contains(&call.name.as_str()) && !super::check::defines(ast, &call.name);
+    let mut refuse = |position: Position, message: String, hint: String| {
+        diagnostics.error(&script.locate(position), message).hint(hint);
+    };
+    survey::walk(ast, |node| match node {
+        ASTNode::Stmt(Stmt::For(parts, _)) => {
+            let name = parts.0.as_str();
+            let is_variable =
+                |target: &Expr| matches!(target, Expr::Variable(variable, ..) if variable.1 == name);
+            for last in
+                endings(parts.2.body.statements()).into_iter().filter(|last| changes(last, is_variable))
+            {
+                let hint = format!("write `for ({name}, i) in list {{ list[i] = ... }}`");
+                refuse(
+                    last.position(),
+                    format!("this changes the variable `{name}`, and not the element"),
+                    hint,
+                );
+            }
+        }
+        ASTNode::Stmt(Stmt::Assignment(parts)) => {
+            if let Some((call, position)) = last_call(&parts.1.rhs).filter(|(call, _)| is_in_place(call)) {
+                let message = format!("`{}` changes a string where it is, and gives null", call.name);
+                refuse(
+                    position,
+                    message,
+                    format!("call it alone, as in `event.data.name.{}(...);`", call.name),
+                );
+            }
+        }
+        ASTNode::Expr(Expr::Dot(parts, ..))
+            if !matches!(parts.lhs, Expr::Variable(..) | Expr::ThisPtr(_)) =>
+        {
+            if let Expr::MethodCall(call, position) = &parts.rhs
+                && setters.contains(call.name.as_str())
+            {
+                let message = format!("`{}` changes `this`, which here may be only a copy", call.name);
+                refuse(*position, message, "have it return the new value, and assign that".to_owned());
+            }
+        }
+        _ => {
+            if let Some((call, position, false)) = survey::call(node)
+                && is_in_place(call)
+                && matches!(call.args.first(), Some(Expr::Dot(..) | Expr::Index(..)))
+            {
+                let hint = format!("call it as a method, as in `event.data.name.{}(...);`", call.name);
+                refuse(position, format!("`{}` would change only a copy", call.name), hint);
+            }
+        }
+    });
+}
+
+/// The script's functions that change the value which they are called on, and not a place under it.
+fn setters_of_this(ast: &AST) -> HashSet<&str> {
+    let setters = ast.iter_fn_def().filter(|function| {
+        let ScriptFuncPayload::Statements(body) = &function.body;
+        let is_this = |target: &Expr| matches!(target, Expr::ThisPtr(_));
+        let mut is_harmless =
+            |path: &[ASTNode]| !matches!(path.last(), Some(ASTNode::Stmt(statement)) if changes(statement, is_this));
+        !body.statements().iter().all(|statement| statement.walk(&mut Vec::new(), &mut is_harmless))
+    });
+    setters.map(|function| function.name.as_str()).collect()
+}
+
+/// Whether a statement assigns to the target, or edits it as a string.
+fn changes(statement: &Stmt, is_target: impl Fn(&Expr) -> bool) -> bool {
+    match statement {
+        Stmt::Assignment(parts) => is_target(&parts.1.lhs),
+        Stmt::Expr(expression) => matches!(&**expression, Expr::Dot(parts, ..) if is_target(&parts.lhs)
+            && matches!(&parts.rhs, Expr::MethodCall(call, _) if IN_PLACE.contains(&call.name.as_str()))),
+        _ => false,
+    }
+}
+
+/// The statements that a block can end on.
+fn endings(block: &[Stmt]) -> Vec<&Stmt> {
+    match block.last() {
+        Some(Stmt::If(parts, _)) => {
+            [endings(parts.body.statements()), endings(parts.branch.statements())].concat()
+        }
+        Some(Stmt::Block(block)) => endings(block.statements()),
+        last => last.into_iter().collect(),
+    }
+}
+
+/// The method that ends a chain such as `a.b[0].trim()`.
+fn last_call(expression: &Expr) -> Option<(&FnCallExpr, Position)> {
+    match expression {
+        Expr::Dot(parts, ..) | Expr::Index(parts, ..) => last_call(&parts.rhs),
+        Expr::MethodCall(call, position) => Some((call, *position)),
+        _ => None,
+    }
+}
