@@ -10,9 +10,16 @@ use crate::diagnostic::{Diagnostic, Location, Severity};
 /// Past this many, a spec is better mended a screen at a time.
 const MOST_DRAWN: usize = 100;
 const WIDTH_IN_LOGS: usize = 100;
+/// What stands before a message or a hint.
+const WIDEST_LEAD: usize = 12;
 
 pub fn draw(diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
-    let renderer = Renderer::styled().term_width(terminal::columns().unwrap_or(WIDTH_IN_LOGS));
+    let columns = terminal::columns();
+    let renderer = Renderer::styled().term_width(columns.unwrap_or(WIDTH_IN_LOGS));
+    // A terminal would break a long line inside a word. In a log, it stays whole so that it can be searched for.
+    let fitted = |text: &str| {
+        columns.map_or(text.to_owned(), |columns| terminal::wrap("", text, columns - WIDEST_LEAD))
+    };
     // Warnings must not crowd out the errors that stop the run.
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     let mut room_for_warnings = 0..MOST_DRAWN.saturating_sub(errors);
@@ -25,8 +32,8 @@ pub fn draw(diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
             Severity::Warning => Level::WARNING,
             Severity::Portability => Level::WARNING.with_name("vanus"),
         };
-        let report = level.primary_title(message).element(snippet(location));
-        let report = report.elements(hint.iter().map(|hint| Level::HELP.message(hint)));
+        let report = level.primary_title(fitted(message)).element(snippet(location));
+        let report = report.elements(hint.iter().map(|hint| Level::HELP.message(fitted(hint))));
         writeln!(out, "{}\n", renderer.render(&[report]))?;
     }
     match diagnostics.len().saturating_sub(MOST_DRAWN) {

@@ -34,7 +34,9 @@ impl Progress {
 
     pub fn advance(&mut self, bytes: u64) {
         if let Some((_, size)) = self.pending.take_if(|(start, _)| start.elapsed() > DELAY) {
-            let style = ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes}, {eta} left").ok();
+            let style =
+                ProgressStyle::with_template("{wide_bar} {decimal_bytes}/{decimal_total_bytes}, {eta} left")
+                    .ok();
             let bar = ProgressBar::new(size).with_position(bytes).with_finish(ProgressFinish::AndClear);
             bar.reset_eta();
             self.bar = style.map(|style| bar.with_style(style));

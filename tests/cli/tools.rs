@@ -93,3 +93,14 @@ fn a_watch_sees_an_input_saved() {
     sandbox.write("deep/input.json", "2");
     expect("got 2");
 }
+
+#[test]
+fn a_watch_sees_a_script_mended() {
+    let sandbox = Sandbox::new();
+    sandbox.write("spec.json", r#"{"pipeline": [["if", ["$.data", "exists"], ["script", "lib/a.rhai"]]]}"#);
+    sandbox.write("lib/a.rhai", "fn apply(event) {");
+    let (_child, mut expect) = watch(&sandbox, &[], "{}");
+    expect("error");
+    sandbox.write("lib/a.rhai", "fn apply(event) { event.data.n = 6 * 7; }");
+    expect("$.data.n: 42");
+}

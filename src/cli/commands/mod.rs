@@ -84,6 +84,7 @@ fn describe(command: &Command, width: usize, out: &mut dyn Write) -> io::Result<
 /// What a parameter takes.
 pub fn meaning(parameter: &Parameter) -> &'static str {
     match parameter.role {
+        Role::Value if parameter.name == "script" => "a file's name, or `{\"source\": \"...\"}`",
         Role::Value | Role::Test => "a path, a variable or a constant",
         Role::Source => "a path to read",
         Role::MaybeSource => "a path to read, which may be absent",

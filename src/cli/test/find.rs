@@ -10,6 +10,7 @@ const SPEC_NAMES: [&str; 3] = ["spec.json", "spec.yaml", "spec.yml"];
 /// Folders that hold what other tools made.
 const SKIPPED: [&str; 2] = ["target", "node_modules"];
 
+#[derive(Clone)]
 pub struct Fixture {
     pub input: PathBuf,
     pub expected: PathBuf,

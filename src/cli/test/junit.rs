@@ -19,7 +19,8 @@ fn case(Trial { fixture, verdict, time }: &Trial) -> TestCase {
         status
     };
     let status = match verdict {
-        Verdict::Passed | Verdict::Updated => TestCaseStatus::success(),
+        Verdict::Passed | Verdict::Updated(_) => TestCaseStatus::success(),
+        Verdict::Blocked => failure(NonSuccessKind::Error, "its spec or its args have errors", ""),
         Verdict::Differs(reason) => failure(NonSuccessKind::Failure, "the output differs", reason),
         Verdict::Broken(_, reason) => failure(NonSuccessKind::Error, "the run ended in error", reason),
     };

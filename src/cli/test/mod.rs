@@ -6,6 +6,7 @@ mod junit;
 mod setup;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -22,6 +23,7 @@ use super::{Status, complain};
 use crate::json::printable;
 use crate::stream::StagedFile;
 
+const SAVED_AT_ONCE: usize = 32;
 const LAYOUT: &str = "\
 A fixture is input.ndjson or NAME.input.ndjson, with expected.ndjson or \
 NAME.expected.ndjson beside it. It runs with the nearest spec.json, spec.yaml or \
@@ -43,11 +45,20 @@ pub struct Arguments {
 
 enum Verdict {
     Passed,
-    Updated,
+    /// It holds the new output until that is saved.
+    Updated(String),
     /// The output is not what was expected, for this reason.
     Differs(String),
     /// There is no output to compare, for this reason.
     Broken(Status, String),
+    /// Its spec or options have errors, which an earlier fixture has shown.
+    Blocked,
+}
+
+impl From<anyhow::Error> for Verdict {
+    fn from(error: anyhow::Error) -> Self {
+        Self::Broken(Status::Trouble, format!("{error:#}"))
+    }
 }
 
 /// What became of one fixture.
@@ -60,14 +71,23 @@ struct Trial {
 pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     let (mut setups, mut trials, mut printed) = (HashMap::new(), Vec::new(), Ok(()));
     let width = terminal::width();
-    for fixture in find::fixtures(&arguments.folders)? {
-        let start = Instant::now();
-        let verdict =
-            prepare(&fixture, &mut setups).and_then(|setup| judge(&fixture, setup, arguments.update, width));
-        let verdict = verdict.unwrap_or_else(|error| Verdict::Broken(Status::Trouble, format!("{error:#}")));
-        let trial = trials.push_mut(Trial { fixture, verdict, time: start.elapsed() });
+    for fixtures in find::fixtures(&arguments.folders)?.chunks(SAVED_AT_ONCE) {
+        let first = trials.len();
+        trials.extend(fixtures.iter().map(|fixture| {
+            let start = Instant::now();
+            let verdict = prepare(fixture, &mut setups).and_then(|setup| match setup {
+                Some(setup) => judge(fixture, setup, arguments.update, width),
+                None => Ok(Verdict::Blocked),
+            });
+            Trial {
+                fixture: fixture.clone(),
+                verdict: verdict.unwrap_or_else(Verdict::from),
+                time: start.elapsed(),
+            }
+        }));
+        update(&mut trials[first..]);
         // A closed stdout must not stop an update halfway.
-        printed = printed.and_then(|()| trial.draw(out));
+        printed = printed.and_then(|()| trials[first..].iter().try_for_each(|trial| trial.draw(out)));
     }
     if trials.is_empty() {
         let folders: Vec<_> = arguments.folders.iter().map(|folder| folder.to_string_lossy()).collect();
@@ -80,15 +100,18 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     super::verdict(status, printed.and_then(|()| conclude(&trials, out)))
 }
 
-/// Compiles each spec once for each set of options, and tells of its faults once.
-fn prepare<'a>(fixture: &Fixture, setups: &'a mut HashMap<Sources, Option<Setup>>) -> Result<&'a Setup> {
-    let sources = fixture.sources()?;
-    if !setups.contains_key(&sources) {
-        let setup = Setup::load(&sources);
-        let slot = setups.entry(sources).or_default();
-        return Ok(slot.insert(setup?));
+/// Compiles each spec once for each set of options. Only the first fixture to use them gets their errors.
+fn prepare<'a>(
+    fixture: &Fixture,
+    setups: &'a mut HashMap<Sources, Option<Setup>>,
+) -> Result<Option<&'a Setup>> {
+    match setups.entry(fixture.sources()?) {
+        Entry::Occupied(known) => Ok(known.into_mut().as_ref()),
+        Entry::Vacant(new) => {
+            let setup = Setup::load(new.key());
+            Ok(Some(new.insert(None).insert(setup?)))
+        }
     }
-    setups[&sources].as_ref().context("its spec or its args have the errors shown above")
 }
 
 fn judge(fixture: &Fixture, setup: &Setup, may_update: bool, width: usize) -> Result<Verdict> {
@@ -106,9 +129,23 @@ fn judge(fixture: &Fixture, setup: &Setup, may_update: bool, width: usize) -> Re
         Err(error) => return Err(error).context(format!("cannot read {}", fixture.expected.display())),
     };
     if may_update {
-        return save(&fixture.expected, output.as_bytes()).map(|()| Verdict::Updated);
+        return Ok(Verdict::Updated(output));
     }
     Ok(Verdict::Differs(differences + messages.as_str()))
+}
+
+/// Saves each new output. Nearly all of the time goes in waiting for the disk, which can sync many files as one.
+fn update(trials: &mut [Trial]) {
+    std::thread::scope(|scope| {
+        for Trial { fixture, verdict, .. } in trials {
+            if let Verdict::Updated(output) = verdict {
+                let output = std::mem::take(output);
+                scope.spawn(move || {
+                    _ = save(&fixture.expected, output.as_bytes()).map_err(|error| *verdict = error.into())
+                });
+            }
+        }
+    });
 }
 
 fn save(file: &Path, bytes: &[u8]) -> Result<()> {
@@ -119,7 +156,8 @@ fn save(file: &Path, bytes: &[u8]) -> Result<()> {
 impl Trial {
     fn status(&self) -> Status {
         match self.verdict {
-            Verdict::Passed | Verdict::Updated => Status::Success,
+            Verdict::Passed | Verdict::Updated(_) => Status::Success,
+            Verdict::Blocked => Status::Trouble,
             Verdict::Differs(_) => Status::Findings,
             Verdict::Broken(status, _) => status,
         }
@@ -128,8 +166,8 @@ impl Trial {
     fn draw(&self, out: &mut dyn Write) -> io::Result<()> {
         let name = |file: &Path| printable(&file.to_string_lossy()).into_owned();
         match &self.verdict {
-            Verdict::Passed => Ok(()),
-            Verdict::Updated => writeln!(out, "{GOOD}updated{GOOD:#} {}", name(&self.fixture.expected)),
+            Verdict::Passed | Verdict::Blocked => Ok(()),
+            Verdict::Updated(_) => writeln!(out, "{GOOD}updated{GOOD:#} {}", name(&self.fixture.expected)),
             Verdict::Differs(reason) | Verdict::Broken(_, reason) => {
                 let reason = textwrap::indent(reason.trim_end(), "  ");
                 writeln!(out, "{ERROR}FAIL{ERROR:#} {}\n{reason}\n", name(&self.fixture.input))
@@ -139,13 +177,16 @@ impl Trial {
 }
 
 fn conclude(trials: &[Trial], out: &mut dyn Write) -> io::Result<()> {
-    let failed = trials.iter().filter(|trial| trial.status() != Status::Success).count();
-    if trials.iter().any(|trial| matches!(trial.verdict, Verdict::Differs(_))) {
+    let how_many = |is_counted: fn(&Trial) -> bool| trials.iter().filter(|trial| is_counted(trial)).count();
+    if let blocked @ 1.. = how_many(|trial| matches!(trial.verdict, Verdict::Blocked)) {
+        writeln!(out, "The same errors kept {} from running.", terminal::count(blocked, "more fixture"))?;
+    }
+    if how_many(|trial| matches!(trial.verdict, Verdict::Differs(_))) > 0 {
         writeln!(out, "To accept the output as it is now, run again with --update.")?;
     }
-    let updated = match trials.iter().filter(|trial| matches!(trial.verdict, Verdict::Updated)).count() {
-        0 => String::new(),
-        updated => format!("{updated} updated; "),
-    };
-    writeln!(out, "{updated}{} passed, {failed} failed", trials.len() - failed)
+    if let updated @ 1.. = how_many(|trial| matches!(trial.verdict, Verdict::Updated(_))) {
+        write!(out, "{updated} updated; ")?;
+    }
+    let failed = how_many(|trial| trial.status() != Status::Success);
+    writeln!(out, "{} passed, {failed} failed", trials.len() - failed)
 }

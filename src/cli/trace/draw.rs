@@ -12,6 +12,7 @@ use crate::plan::Action;
 const MARGIN: usize = 11;
 const LINES_SHOWN: usize = 5;
 const CHANGES_SHOWN: usize = 6;
+const PRINTS_SHOWN: usize = 10;
 const RESULTS_SHOWN: usize = 3;
 const PLAIN: Style = Style::new();
 
@@ -134,13 +135,19 @@ impl Page {
     }
 
     fn activity(&mut self, activity: &Activity<'_>) {
-        let Activity { step, depth, outcomes, absent, changes, printed, unexamined_runs } = activity;
+        let Activity { step, depth, outcomes, absent, changes, prints, unexamined_runs } = activity;
         let has = |outcome| outcomes.iter().any(|tallied| tallied.outcome == outcome);
         let ranks = [(ERROR, "failed"), (GOOD, "done"), (WARNING, "skipped")];
         let (style, word) = ranks.into_iter().find(|(_, outcome)| has(*outcome)).unwrap_or(ranks[0]);
         self.indent = 2 * depth;
         self.sentence(style, word, &step.to_string());
         self.indent += 2;
+        for line in prints.iter().take(self.most(PRINTS_SHOWN)) {
+            self.line(PLAIN, "", &cut(&format!("prints: {line}"), self.allowance(1)));
+        }
+        if let more @ 1.. = prints.len().saturating_sub(self.most(PRINTS_SHOWN)) {
+            self.detail(&format!("and {}", count(more, "more line")));
+        }
         let is_repeated = outcomes.iter().map(|tallied| tallied.count).sum::<u64>() > 1;
         for Tallied { outcome, reason, count: times, element } in outcomes {
             let place = element.map(|element| format!(", first at element {element}")).unwrap_or_default();
@@ -157,7 +164,6 @@ impl Page {
             let is_told = |tallied: &Tallied| tallied.reason == Some(format!("{} is absent", absence.path));
             self.absence(absence, outcomes.iter().any(is_told));
         }
-        printed.iter().for_each(|line| self.detail(&format!("prints: {line}")));
         changes.iter().take(self.most(CHANGES_SHOWN)).for_each(|edit| self.edit(edit));
         match changes.len().saturating_sub(self.most(CHANGES_SHOWN)) {
             _ if *unexamined_runs > 0 && has("done") => self.detail("and so on"),

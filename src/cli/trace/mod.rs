@@ -5,6 +5,7 @@ mod print;
 mod record;
 mod report;
 mod watch;
+mod worker;
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -16,7 +17,7 @@ use clap::{ColorChoice, ValueHint};
 
 use self::draw::Layout;
 use self::print::Printer;
-use self::record::{Subject, Tracer};
+use self::worker::{Subject, Tracer};
 use super::arguments::{FormatArguments, Notation, PlanArguments, SpecArguments};
 use super::job::{self, Job};
 use super::load::{Compiled, Purpose};
@@ -32,7 +33,7 @@ pub struct Arguments {
     /// Show only event N, or events N to M, from 1
     #[arg(short = 'n', long, value_name = "N[-M]", value_parser = parse_events)]
     event: Option<RangeInclusive<u64>>,
-    /// Run again when the spec or an input is saved
+    /// Rerun when the spec, a script or input is saved
     #[arg(short, long)]
     watch: bool,
     /// Cut no value, and shorten no list

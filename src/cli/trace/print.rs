@@ -3,13 +3,13 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 
 use super::draw::{Layout, draw};
-use super::record::Subject;
 use super::report::{Fate, Report};
-use crate::cli::Status;
+use super::worker::Subject;
 use crate::cli::terminal::{ERROR, WARNING, count, wrap};
+use crate::cli::{Status, complain};
 use crate::json::printable;
 use crate::stream::{Listener, Place};
 use crate::transform::Tally;
@@ -95,17 +95,16 @@ impl<'a> Printer<'a> {
                 )?;
             }
         }
+        if let Some(failure) = &self.tally.closing_failure {
+            complain(&anyhow!("{failure}"));
+            return Ok(Status::Findings);
+        }
         let has_unmatched_mask = self.tally.never_found(plan).any(|(probe, _)| probe.is_required());
-        Ok(
-            if self.fates[Fate::Rejected as usize] > 0
-                || has_unmatched_mask
-                || self.tally.closing_failure.is_some()
-            {
-                Status::Findings
-            } else {
-                Status::Success
-            },
-        )
+        Ok(if self.fates[Fate::Rejected as usize] > 0 || has_unmatched_mask {
+            Status::Findings
+        } else {
+            Status::Success
+        })
     }
 }
 
@@ -130,11 +129,8 @@ impl<'a> Listener<(Vec<Report<'a>>, Tally)> for Printer<'a> {
         }
         reports.append(&mut self.bad_input);
         reports.sort_by_key(|report| report.line);
-        // These come from `init` and `close`, and so belong to no report.
-        _ = anstream::stderr().write_all(tally.prints.text.as_bytes());
-        if let Some(failure) = &tally.closing_failure {
-            _ = writeln!(anstream::stderr(), "{ERROR}error{ERROR:#}: {failure}");
-        }
+        // These are from `init` and `close`, which belong to no event.
+        _ = io::stderr().write_all(tally.prints.text.as_bytes());
         self.tally.merge(tally);
         if self.printed.is_ok() {
             self.printed = self.print(&reports);

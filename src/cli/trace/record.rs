@@ -1,124 +1,35 @@
 //! The observer that makes a report of each input.
 
 use std::collections::BTreeMap;
-use std::ops::RangeInclusive;
 
 use super::report::{
     Absence, Activity, Definition, Edit, Fate, Filtering, Product, Rendering, Report, Tallied, json,
 };
+use super::worker::Subject;
 use crate::binding::{Finding, Place, Reference, Scope, Variable};
 use crate::commands::{Outcome, Setback};
 use crate::event::sdk_objection;
-use crate::json::{Change, Document, NodeId, Value, differences};
-use crate::plan::{Action, Observer, Plan, Rejection, Runner, Step};
-use crate::spec::Spec;
-use crate::stream::Worker;
-use crate::transform::{Form, Output, Tally};
+use crate::json::{Change, NodeId, Value, differences};
+use crate::plan::{Action, Observer, Rejection, Step};
+use crate::transform::Form;
 
 /// Finding what changed takes a pass over the event, so in a loop it is done until this many runs have changed something.
 const EXAMINED_RUNS: u64 = 3;
 /// How many bytes may be compared for one step, in looking for those runs.
 const EXAMINED_BYTES: usize = 4 << 20;
-/// How many lines of a script are kept for one input.
-const PRINTS_KEPT: usize = 20;
 
-/// What stays the same from one input to the next.
-pub struct Subject<'a> {
-    pub spec: &'a Spec,
-    pub plan: &'a Plan,
-    pub output: Output,
-    pub events: RangeInclusive<u64>,
-    /// Whether to look for the changes to all elements, whatever that costs.
-    pub is_full: bool,
-}
-
-pub struct Tracer<'a> {
-    subject: &'a Subject<'a>,
-    /// By number, each with how many blocks it stands in.
-    steps: Vec<(&'a Step, usize)>,
-    runner: Runner<'a>,
-    events_read: u64,
-    reports: Vec<Report<'a>>,
-    tally: Tally,
-}
-
-impl<'a> Tracer<'a> {
-    pub fn new(subject: &'a Subject<'a>) -> Self {
-        let (plan, mut runner) = (subject.plan, Runner::new(subject.plan));
-        runner.scope.findings.search_always();
-        let mut steps: Vec<_> = plan.all_steps().map(|step| (step, 0)).collect();
-        for (outer, inner) in
-            plan.all_steps().flat_map(|step| step.body.iter().map(move |inner| (step, inner)))
-        {
-            steps[inner.number].1 = steps[outer.number].1 + 1;
-        }
-        Self { subject, steps, runner, events_read: 0, reports: Vec::new(), tally: Tally::new(plan) }
-    }
-}
-
-impl<'a> Worker for Tracer<'a> {
-    type Notes = (Vec<Report<'a>>, Tally);
-
-    fn start(&mut self) -> Result<(), String> {
-        self.runner.open(|line| self.tally.prints.push(&line)).map_err(|failure| failure.to_string())
-    }
-
-    /// A script that has not seen every event is not closed.
-    fn finish(&mut self) {
-        if self.events_read < *self.subject.events.end() {
-            let failure = self.runner.close(|line| self.tally.prints.push(&line)).err();
-            self.tally.closing_failure = failure.map(|failure| failure.to_string());
-        }
-    }
-
-    fn document(&mut self) -> &mut Document {
-        self.runner.document()
-    }
-
-    fn process(&mut self, root: NodeId, offset: usize, _: &mut Vec<u8>) -> Result<(), String> {
-        self.events_read += 1;
-        let (Subject { plan, events, .. }, number) = (self.subject, self.events_read);
-        // What a script or `uuid` gives may depend on the events before those that are shown.
-        if !events.contains(&number) && (number > *events.end() || plan.sequential_step().is_none()) {
-            return Ok(());
-        }
-        let mut report = Report { event: Some(number), offset, ..Report::default() };
-        let document = self.runner.document();
-        [report.id, report.r#type] = ["id", "type"].map(|name| {
-            let member = document.member(root, name).filter(|_| !plan.settings.reads_records)?;
-            Some(document.text(document.unedited(member)?).into_owned())
-        });
-        let mut recorder = Recorder {
-            subject: self.subject,
-            steps: &self.steps,
-            report,
-            logs: BTreeMap::new(),
-            before: None,
-            elements: Vec::new(),
-            written: Vec::new(),
-        };
-        let result = self.runner.run(root, &mut recorder);
-        let findings: Vec<_> = self.runner.scope.findings.take().collect();
-        if events.contains(&number) {
-            self.reports.push(recorder.close(result, &findings));
-            self.tally.merge(Tally { findings, ..Tally::new(plan) });
-        }
-        Ok(())
-    }
-
-    fn take_notes(&mut self) -> Self::Notes {
-        (std::mem::take(&mut self.reports), std::mem::replace(&mut self.tally, Tally::new(self.subject.plan)))
-    }
-}
+/// How much is kept of what one step prints for one input.
+const PRINTED_BYTES: usize = 64 << 10;
 
 /// A step's activity, and what has been spent on it.
 struct Log<'a> {
     activity: Activity<'a>,
     changing_runs: u64,
     compared_bytes: usize,
+    printed_bytes: usize,
 }
 
-struct Recorder<'a, 'b> {
+pub struct Recorder<'a, 'b> {
     subject: &'a Subject<'a>,
     steps: &'b [(&'a Step, usize)],
     report: Report<'a>,
@@ -127,22 +38,28 @@ struct Recorder<'a, 'b> {
     before: Option<String>,
     /// The elements at hand, each with the number of the step that is going through them.
     elements: Vec<(usize, usize)>,
-    written: Vec<u8>,
+    /// No one reads it, but the stream ends a block by its size, and so holds only so many reports.
+    out: &'b mut Vec<u8>,
+    /// Where this input's output starts.
+    start: usize,
 }
 
-impl<'a> Recorder<'a, '_> {
+impl<'a, 'b> Recorder<'a, 'b> {
+    pub fn new(
+        subject: &'a Subject<'a>,
+        steps: &'b [(&'a Step, usize)],
+        report: Report<'a>,
+        out: &'b mut Vec<u8>,
+    ) -> Self {
+        let (logs, before, elements) = Default::default();
+        Self { subject, steps, report, logs, before, elements, start: out.len(), out }
+    }
+
     fn log(&mut self, step: &Step) -> &mut Log<'a> {
         let (step, depth) = self.steps[step.number];
         self.logs.entry(step.number).or_insert_with(|| Log {
-            activity: Activity {
-                step,
-                depth,
-                outcomes: Vec::new(),
-                absent: Vec::new(),
-                changes: Vec::new(),
-                printed: Vec::new(),
-                unexamined_runs: 0,
-            },
+            activity: Activity::new(step, depth),
+            printed_bytes: 0,
             changing_runs: 0,
             compared_bytes: 0,
         })
@@ -158,7 +75,7 @@ impl<'a> Recorder<'a, '_> {
         self.elements.last().map(|&(_, position)| position)
     }
 
-    fn close(self, result: Result<(), Rejection>, findings: &[Finding]) -> Report<'a> {
+    pub fn close(self, result: Result<(), Rejection>, findings: &[Finding]) -> Report<'a> {
         let (plan, mut report) = (self.subject.plan, self.report);
         for (definition, variable) in report.variables.iter_mut().zip(&plan.bindings.variables) {
             definition.absent = absences([&variable.source], findings);
@@ -236,10 +153,13 @@ impl Observer for Recorder<'_, '_> {
     }
 
     fn printed(&mut self, step: &Step, line: String) {
-        let most = if self.subject.is_full { usize::MAX } else { PRINTS_KEPT };
-        let printed = &mut self.log(step).activity.printed;
-        if printed.len() <= most {
-            printed.push(if printed.len() < most { line } else { "…".to_owned() });
+        let log = self.log(step);
+        if log.printed_bytes < PRINTED_BYTES {
+            log.printed_bytes += line.len() + 1;
+            log.activity.prints.push(line);
+            log.activity
+                .prints
+                .extend((log.printed_bytes >= PRINTED_BYTES).then(|| "(any more is not kept)".to_owned()));
         }
     }
 
@@ -251,10 +171,10 @@ impl Observer for Recorder<'_, '_> {
     }
 
     fn emit(&mut self, scope: &mut Scope<'_>) -> Result<(), Rejection> {
-        let (Subject { plan, output, .. }, start) = (self.subject, self.written.len());
-        output.write(&mut scope.event, plan.settings.reads_records, &mut self.written, 0)?;
+        let (Subject { plan, output, .. }, start) = (self.subject, self.out.len());
+        output.write(&mut scope.event, plan.settings.reads_records, self.out, self.start)?;
         let sdk_objection = (output.form != Form::Data).then(|| sdk_objection(&mut scope.event)).flatten();
-        let output = String::from_utf8_lossy(&self.written[start..self.written.len() - 1]).into_owned();
+        let output = String::from_utf8_lossy(&self.out[start..self.out.len() - 1]).into_owned();
         self.report.results.push(Product { output, sdk_objection });
         Ok(())
     }

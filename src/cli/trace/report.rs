@@ -68,11 +68,17 @@ pub struct Activity<'a> {
     pub outcomes: Vec<Tallied>,
     pub absent: Vec<Absence>,
     pub changes: Vec<Edit>,
-    /// What a script printed.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub printed: Vec<String>,
+    /// The lines that a script printed.
+    pub prints: Vec<String>,
     /// The runs on later elements, for which no changes were looked for.
     pub unexamined_runs: u64,
+}
+
+impl<'a> Activity<'a> {
+    pub fn new(step: &'a Step, depth: usize) -> Self {
+        let (outcomes, absent, changes, prints) = Default::default();
+        Self { step, depth, outcomes, absent, changes, prints, unexamined_runs: 0 }
+    }
 }
 
 /// One outcome and reason, and at how many places it came about.

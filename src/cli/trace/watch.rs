@@ -14,6 +14,8 @@ use super::{Arguments, trace};
 use crate::cli::arguments::Notation;
 use crate::cli::load::{Compiled, Purpose};
 use crate::cli::{Status, complain, is_closed_pipe};
+use crate::diagnostic::Diagnostics;
+use crate::spec::{self, Item, Spec};
 use crate::stream::Origin;
 
 /// An editor saves in several steps, and the file is whole only after the last.
@@ -34,8 +36,12 @@ pub fn run(arguments: &Arguments, origins: Vec<Origin>) -> Result<Status> {
         if arguments.notation == Notation::Text && io::stdout().is_terminal() {
             write!(io::stdout(), "{CLEAR}").and_then(|()| io::stdout().flush())?;
         }
-        let traced = Compiled::new(&arguments.spec, &arguments.plan, Purpose::Run)
-            .and_then(|compiled| trace(compiled, arguments, &origins));
+        let traced = Compiled::new(&arguments.spec, &arguments.plan, Purpose::Run).and_then(|compiled| {
+            let Spec { pipeline, folder, .. } = &compiled.spec;
+            // A script whose folder is missing is an error of the spec, which the trace tells of.
+            pipeline.iter().flat_map(scripts).for_each(|name| _ = saves.watch(&folder.join(name)));
+            trace(compiled, arguments, &origins)
+        });
         match traced {
             Err(error) if is_closed_pipe(&error) || saves.files.is_empty() => return Err(error),
             Err(error) => complain(&error),
@@ -43,6 +49,17 @@ pub fn run(arguments: &Arguments, origins: Vec<Origin>) -> Result<Status> {
         }
         _ = writeln!(io::stderr(), "Waiting for a change. Ctrl-C quits.");
         saves.wait()?;
+    }
+}
+
+/// The files that an entry runs. They are read from the spec, since one that is broken leaves no plan.
+fn scripts(entry: &Item) -> Vec<&str> {
+    match spec::command(entry, &mut Diagnostics::default()) {
+        Some((name, [file])) if name.value.eq_ignore_ascii_case("script") => {
+            file.as_text().map(|file| &*file.value).into_iter().collect()
+        }
+        Some((_, arguments)) => arguments.iter().flat_map(scripts).collect(),
+        None => Vec::new(),
     }
 }
 

@@ -1,19 +1,21 @@
 //! `cetr explain`: the compiled plan, in the order in which an event meets it.
 
-use std::collections::{BTreeMap, HashSet};
+mod access;
+
 use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::Result;
 
+use self::access::{Accesses, Verb, from_event, unnamed_edit, verbs};
 use super::Status;
 use super::arguments::{PlanArguments, SpecArguments};
 use super::load::{Compiled, Purpose};
 use super::terminal::{self, HEADING, cut, wrap};
 use crate::binding::Reference;
-use crate::commands::{Body, Class, Flow, Role};
+use crate::commands::Role;
 use crate::filter::{Filter, Subject};
 use crate::json::printable;
-use crate::path::{Path, Root};
 use crate::plan::{Action, Plan, Step};
 use crate::spec::{Spec, TemplateSpec, TemplateType};
 
@@ -21,7 +23,7 @@ use crate::spec::{Spec, TemplateSpec, TemplateType};
 pub struct Arguments {
     /// The spec, as with -f
     #[arg(value_name = "SPEC", conflicts_with_all = ["file", "transformer"])]
-    named: Option<std::path::PathBuf>,
+    named: Option<PathBuf>,
     #[command(flatten)]
     spec: SpecArguments,
     #[command(flatten)]
@@ -39,57 +41,6 @@ pub fn run(arguments: &Arguments, out: &mut dyn Write) -> Result<Status> {
     };
     Explanation { plan: &plan, out, width: terminal::width(), all: Accesses::default() }.write(&spec)?;
     Ok(Status::Success)
-}
-
-/// Paths and variables by what is done to them, each once and in the order of first use.
-#[derive(Default)]
-struct Accesses {
-    by_verb: BTreeMap<Verb, Vec<String>>,
-    seen: HashSet<(Verb, String)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Verb {
-    Reads,
-    Creates,
-    Writes,
-    Edits,
-    Masks,
-    Keeps,
-    Removes,
-}
-
-impl Accesses {
-    fn add(&mut self, verb: Verb, what: String) {
-        if self.seen.insert((verb, what.clone())) {
-            self.by_verb.entry(verb).or_default().push(what);
-        }
-    }
-
-    fn lists(&self) -> impl Iterator<Item = (String, String)> {
-        self.by_verb.iter().map(|(verb, list)| (format!("{verb:?}").to_lowercase(), list.join(", ")))
-    }
-}
-
-fn verbs(step: &Step, role: Role) -> &'static [Verb] {
-    match role {
-        Role::Select if step.command.class == Class::Mask => &[Verb::Keeps],
-        Role::Select if !step.body.is_empty() => &[Verb::Reads],
-        Role::Edit if step.command.class == Class::Mask => &[Verb::Masks],
-        Role::Edit | Role::Select => &[Verb::Edits],
-        Role::Replace | Role::Target | Role::Prefix => &[Verb::Writes],
-        Role::New | Role::Destination => &[Verb::Creates],
-        Role::Take => &[Verb::Reads, Verb::Removes],
-        Role::Remove => &[Verb::Removes],
-        _ => &[Verb::Reads],
-    }
-}
-
-/// The path as seen from the event, where `frame` is what `@` and `$.data` stand for.
-fn from_event(path: &Path, frame: &str) -> String {
-    let text = path.to_string();
-    let rest = text.strip_prefix('@').or(text.strip_prefix("$.data")).filter(|_| path.root == Root::Data);
-    rest.map_or(text.clone(), |rest| format!("{}{rest}", frame.trim_end_matches('?')))
 }
 
 struct Explanation<'a> {
@@ -181,12 +132,9 @@ impl Explanation<'_> {
                 let frame = if role == Role::ElementTemplate { subject(1) + "[*]" } else { frame.to_owned() };
                 verbs(step, role).iter().for_each(|&verb| _ = self.note(&mut own, verb, reference, &frame));
             }
-            if matches!(step.command.body, Body::Act(_) | Body::Flow(Flow::Script))
-                && !step.operands.iter().any(|operand| operand.parameter.role.writes())
-            {
-                [&mut own, &mut self.all]
-                    .into_iter()
-                    .for_each(|accesses| accesses.add(Verb::Edits, frame.to_owned()));
+            if let Some(unnamed) = unnamed_edit(step, frame) {
+                own.add(Verb::Edits, unnamed.clone());
+                self.all.add(Verb::Edits, unnamed);
             }
             let accesses = own.lists().map(|(verb, list)| format!("{verb} {list}"));
             let notes: Vec<_> = accesses.chain(remarks(step).map(str::to_owned)).collect();
