@@ -54,7 +54,7 @@ pub fn verbs(step: &Step, role: Role) -> &'static [Verb] {
 pub fn unnamed_edit(step: &Step, frame: &str) -> Option<String> {
     let names_a_target = step.operands.iter().any(|operand| operand.parameter.role.writes());
     match step.command.body {
-        Body::Flow(Flow::Script) => Some(format!("whatever the script does to {frame} and the attributes")),
+        Body::Flow(Flow::Script) => Some(format!("anything in {frame} and the attributes")),
         Body::Act(_) if !names_a_target => Some(frame.to_owned()),
         _ => None,
     }
