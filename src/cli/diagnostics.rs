@@ -4,22 +4,15 @@ use std::io::{self, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use super::terminal;
+use super::terminal::{self, fitted};
 use crate::diagnostic::{Diagnostic, Location, Severity};
 
 /// Past this many, a spec is better mended a screen at a time.
 const MOST_DRAWN: usize = 100;
 const WIDTH_IN_LOGS: usize = 100;
-/// What stands before a message or a hint.
-const WIDEST_LEAD: usize = 12;
 
 pub fn draw(diagnostics: &[Diagnostic], out: &mut dyn Write) -> io::Result<()> {
-    let columns = terminal::columns();
-    let renderer = Renderer::styled().term_width(columns.unwrap_or(WIDTH_IN_LOGS));
-    // A terminal would break a long line inside a word. In a log, it stays whole so that it can be searched for.
-    let fitted = |text: &str| {
-        columns.map_or(text.to_owned(), |columns| terminal::wrap("", text, columns - WIDEST_LEAD))
-    };
+    let renderer = Renderer::styled().term_width(terminal::columns().unwrap_or(WIDTH_IN_LOGS));
     // Warnings must not crowd out the errors that stop the run.
     let errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count();
     let mut room_for_warnings = 0..MOST_DRAWN.saturating_sub(errors);

@@ -6,7 +6,7 @@ use std::io::Write;
 use foldhash::HashMap;
 
 use super::progress::Progress;
-use super::{ERROR, WARNING};
+use super::terminal::{ERROR, WARNING, fitted};
 use crate::binding::Probe;
 use crate::plan::{Plan, Step};
 use crate::stream::{Listener, Place};
@@ -57,12 +57,12 @@ impl<'a> Messages<'a> {
     }
 
     fn error(&mut self, message: impl Display) {
-        self.say(format_args!("{ERROR}error{ERROR:#}: {message}"));
+        self.say(format_args!("{ERROR}error{ERROR:#}: {}", fitted(&message.to_string())));
     }
 
     fn warning(&mut self, message: impl Display) {
         if !self.is_quiet {
-            self.say(format_args!("{WARNING}warning{WARNING:#}: {message}"));
+            self.say(format_args!("{WARNING}warning{WARNING:#}: {}", fitted(&message.to_string())));
         }
     }
 

@@ -23,7 +23,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use arguments::{Arguments, Tool};
-use terminal::{ERROR, WARNING};
+use terminal::ERROR;
 
 /// How a run ends. The later, the worse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -67,6 +67,17 @@ pub fn wrap(lead: &str, text: &str, width: usize) -> String {
     textwrap::fill(text, options.break_words(false).word_splitter(WordSplitter::NoHyphenation))
 }
 
+/// A message broken between words, where a terminal would break it inside one. In a log it stays whole, so that
+/// it can be searched for.
+pub fn fitted(message: &str) -> String {
+    /// The most that stands before a message, as `warning: ` does.
+    const LEAD: usize = 10;
+    match Term::stderr().size_checked() {
+        Some((_, columns)) => wrap("", message, usize::from(columns).max(NARROWEST) - LEAD),
+        None => message.to_owned(),
+    }
+}
+
 /// `1 event`, `2 events`.
 pub fn count(number: impl Display, noun: &str) -> String {
     let number = number.to_string();
