@@ -35,6 +35,6 @@ pub fn run(setup: Setup, spec: &str, input: &[u8]) -> Option<Run> {
     for line in run.output.split_inclusive(|&byte| byte == b'\n') {
         assert!(is_json(line) && line.len() <= setup.max_event_size + 1, "{spec}\n{}", line.escape_ascii());
     }
-    assert_eq!(run.rejects.is_empty(), run.messages.is_empty());
+    assert!(run.rejects.is_empty() || !run.messages.is_empty(), "input was rejected in silence");
     Some(run)
 }

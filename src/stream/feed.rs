@@ -154,7 +154,8 @@ impl<'a> Reading<'a> {
                 return Ok(Ending::Silence);
             }
             let searched = block.length;
-            let count = self.source.read(block.room(read_size))?;
+            // With less room than a character may need, the decoder can lose the end of its last one.
+            let count = self.source.read(block.room(read_size.max(char::MAX_LEN_UTF8)))?;
             if count == 0 {
                 return Ok(Ending::EndOfInput);
             }

@@ -165,3 +165,9 @@ fn threads_start_only_for_long_input() {
     assert_eq!(count(3, "{}\n{}\n"), [2, 1]);
     assert_eq!(count(3, &"{\"a\":1}\n".repeat(100)), [100, 3]);
 }
+
+#[test]
+fn utf16_that_is_cut_in_a_character_is_rejected_whole_in_the_smallest_blocks() {
+    let outcome = Setup { block_size: 1, ..EVENTS }.run(b"\xFE\xFF\0x\0");
+    assert_eq!(outcome.rejects, "x\u{fffd}\n".as_bytes());
+}
