@@ -146,6 +146,9 @@ impl World {
         if self.kind(site).is_container() {
             return self.site(value) == Some(site);
         }
+        if value.tag() == 0 && !value.is_variant() && self.spellings.strings.is_empty() {
+            return false;
+        }
         let held = self.tree(site.side).document.value(site.node);
         !self.site(value).is_some_and(|source| self.kind(source).is_container())
             && self.is_reading_of(value, site, Spelling(site.side, held))

@@ -52,9 +52,10 @@ impl Handle {
 
     #[inline]
     pub fn of(value: &Dynamic) -> Option<Self> {
-        if !value.is_variant() && !value.is_shared() {
-            return None;
-        }
+        if value.is_variant() || value.is_shared() { Self::of_custom(value) } else { None }
+    }
+
+    fn of_custom(value: &Dynamic) -> Option<Self> {
         (value.read_lock::<Map>().map(|map| map.0))
             .or_else(|| value.read_lock::<Array>().map(|array| array.0))
             .or_else(|| value.read_lock::<Number>().map(|number| number.0))

@@ -74,7 +74,13 @@ impl Library<'_> {
             let result = body(&mut world, arguments);
             world.check_limits().and(result).map(Into::into)
         });
-        let function = RhaiFunc::Method { func, has_context: false, is_pure, is_volatile: true };
+        // After a method, Rhai writes its receiver back through each setter on the way. A handle is live and needs
+        // none of that, so it is passed by value. Getters are spared the copy, since Rhai takes them for pure.
+        let function = if is_pure && [MAP, ARRAY].contains(&types[0]) && !name.contains("get$") {
+            RhaiFunc::Pure { func, has_context: false, is_pure, is_volatile: true }
+        } else {
+            RhaiFunc::Method { func, has_context: false, is_pure, is_volatile: true }
+        };
         FuncRegistration::new(name).set_into_module_raw(&mut self.module, types, function);
     }
 

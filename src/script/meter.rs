@@ -88,6 +88,7 @@ impl Meter {
     }
 
     #[cold]
+    #[inline(never)]
     fn look(&self) {
         let now = Instant::now();
         let elapsed = self.last_look.replace(Some(now)).map_or(Duration::ZERO, |last| now - last);

@@ -67,9 +67,18 @@ impl Tree<'_> {
         moves.get(moves.partition_point(|&(when, _)| when < age)).map_or(node, |&(_, moved)| moved)
     }
 
-    #[inline]
+    /// Leaves the object open, unless it has an index.
+    #[inline(always)]
     fn index(&mut self, object: NodeId) -> Option<&mut Index> {
-        if self.notes.indexes.is_empty() || !self.notes.indexes.contains_key(&object) {
+        if self.notes.indexes.is_empty() && self.document.open(object).len() <= WIDE {
+            return None;
+        }
+        self.wide_index(object)
+    }
+
+    #[inline(never)]
+    fn wide_index(&mut self, object: NodeId) -> Option<&mut Index> {
+        if !self.notes.indexes.contains_key(&object) {
             if self.document.open(object).len() <= WIDE {
                 return None;
             }
