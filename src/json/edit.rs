@@ -177,12 +177,13 @@ impl Document {
         let count = self.open(container).len();
         let Index { nodes, links, .. } = &mut self.index;
         let node = &mut nodes[container.index()];
-        if node.list != List::Roomy || count >= LEAST_ROOM && count.is_power_of_two() {
+        if node.list != List::Roomy || links[node.children.range().end] != NodeId::NONE {
             let start = links.len();
             links.extend_from_within(node.children.range());
             links.resize(start + LEAST_ROOM.max((count + 1).next_power_of_two()), NodeId::NONE);
+            // Any link but a free one marks the end of the room.
+            links.push(container);
             (node.children, node.list) = (Span::new(start, start + count), List::Roomy);
-            // Removing and adding by turns moves the list each time.
             self.spent += size_of_val(&links[node.children.range()]);
         }
         links[node.children.range().end] = id;
@@ -221,9 +222,10 @@ impl Document {
         let node = &mut nodes[container.index()];
         let (children, id) = (node.children.range(), links[node.children.range().start + position]);
         if position == 0 {
-            (node.children.start, node.list) = (node.children.start + 1, List::Tight);
+            node.children.start += 1;
         } else {
             links.copy_within(children.start + position + 1..children.end, children.start + position);
+            links[children.end - 1] = NodeId::NONE;
             node.children.end -= 1;
         }
         nodes[id.index()].parent = NodeId::NONE;

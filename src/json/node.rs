@@ -141,7 +141,7 @@ pub(super) struct Node {
 pub(super) enum List {
     /// The links after it belong to others.
     Tight,
-    /// It has room up to the next power of two, so that appending takes constant time.
+    /// Free links may follow it, so that appending takes constant time.
     Roomy,
     /// It still names removed children. One sweep clears any number of them.
     Holed,

@@ -2,7 +2,7 @@
 
 use rhai::{AST, ASTFlags, Engine, Expr, FnCallExpr, Position, Scope, Stmt};
 
-use super::{APPLY, CLOSE, Fault, INIT, Interpreter, Script, lost_writes, meter, survey};
+use super::{APPLY, CLOSE, Fault, INIT, Interpreter, Script, closures, lost_writes, meter, survey};
 use crate::diagnostic::{Diagnostic, Diagnostics, closest};
 use crate::pseudonym;
 
@@ -27,6 +27,7 @@ pub(super) fn check(script: &Script, diagnostics: &mut Diagnostics) -> Option<bo
             checker.call(call, position, is_method, &functions, &ast);
         }
     });
+    closures::check(script, &ast, diagnostics);
     lost_writes::check(script, &ast, diagnostics);
     Some(defines(&ast, INIT) || defines(&ast, CLOSE))
 }

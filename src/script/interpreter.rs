@@ -85,9 +85,7 @@ impl<'a> Interpreter<'a> {
             // Through a handle or a captured variable, a constant could carry state from event to event.
             let (mut value, mut is_plain) = (value.flatten(), true);
             value.deep_scan(|part| {
-                if let Some(list) = List::of(part) {
-                    *part = Rc::unwrap_or_clone(list.0).into();
-                }
+                List::dissolve(part);
                 let captures = part.read_lock::<FnPtr>().is_some_and(|function| function.is_curried());
                 is_plain &= !captures && Handle::of(part).is_none();
             });

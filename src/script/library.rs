@@ -219,6 +219,20 @@ impl Library<'_> {
         for kind in [ANY, NATIVE_MAP] {
             self.function("to_json", &[kind], |world, arguments| world.json(arguments[0]));
         }
+        // Rhai's own builds its result before it measures it, and that can be the square of the limit.
+        for old in [STRING, TypeId::of::<char>()] {
+            self.mutator("replace", &[STRING, old, STRING], |world, arguments| {
+                let (whole, old, new) = (text(arguments[0]), arguments[1].to_string(), text(arguments[2]));
+                if whole.matches(&old).count().saturating_mul(new.len()) > world.event.document.limit() {
+                    world.event.document.refuse_size();
+                } else if let Some(mut text) =
+                    arguments[0].write_lock::<ImmutableString>().filter(|_| whole.contains(&old))
+                {
+                    *text = whole.replace(&old, &new).into();
+                }
+                Ok(())
+            });
+        }
         self.function("parse_json", &[STRING], |world, arguments| {
             let node = world.event.document.parse(text(arguments[0]).as_bytes());
             let node = node.ok_or_else(|| refusal("the text is not valid JSON"))?;

@@ -23,6 +23,13 @@ impl List {
     pub fn of(value: &Dynamic) -> Option<Self> {
         value.read_lock::<Self>().map(|list| list.clone())
     }
+
+    /// Turns a list back into an array, and leaves any other value as it is.
+    pub fn dissolve(value: &mut Dynamic) {
+        if let Some(list) = Self::of(value) {
+            *value = Rc::unwrap_or_clone(list.0).into();
+        }
+    }
 }
 
 pub(super) fn register(library: &mut Library<'_>) {
@@ -83,8 +90,10 @@ fn position(list: &Dynamic, index: &Dynamic) -> Fallible<usize> {
         .ok_or_else(|| refusal("the index is out of range"))
 }
 
+/// No list goes into a list, where it could nest without end at no cost.
 fn charge(world: &mut World, element: &mut Dynamic) {
     element.deep_scan(|part| {
+        List::dissolve(part);
         let text = part.as_immutable_string_ref().map_or(0, |text| text.len());
         world.event.document.spend(size_of::<Dynamic>() + text);
     });

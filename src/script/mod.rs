@@ -7,6 +7,7 @@
 
 mod access;
 mod check;
+mod closures;
 mod convert;
 mod equality;
 mod fault;

@@ -21,8 +21,8 @@ impl Namesakes {
         self.hidden.extend(self.last.replace(member));
     }
 
-    pub fn all(&self) -> impl Iterator<Item = NodeId> {
-        self.hidden.iter().copied().chain(self.last)
+    pub fn all(self) -> impl Iterator<Item = NodeId> {
+        self.hidden.into_iter().chain(self.last)
     }
 }
 
@@ -132,7 +132,14 @@ impl Tree<'_> {
     }
 
     pub fn remove_members(&mut self, object: NodeId, name: &str) {
-        self.find(object, name).all().for_each(|member| self.document.remove(member));
+        for member in self.find(object, name).all() {
+            // A loop removes from one end or the other, so search from both.
+            let members = self.document.children(object);
+            let mut inwards = (0..members.len()).flat_map(|step| [step, members.len() - 1 - step]);
+            if let Some(position) = inwards.find(|&position| members[position] == member) {
+                self.document.remove_at(object, position);
+            }
+        }
         if let Some(index) = self.notes.indexes.get_mut(&object) {
             index.remove(name);
         }
