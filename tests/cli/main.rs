@@ -7,4 +7,5 @@ mod processes;
 mod properties;
 mod reference;
 mod sandbox;
+mod scripts;
 mod tools;
