@@ -202,7 +202,7 @@ impl<'a> Binder<'a> {
     pub fn target(&mut self, path: Path) -> Place {
         self.bindings.uses_payload |= path.root == Root::Data;
         if let Some((known, attribute)) = self.known_attributes.as_mut().zip(path.attribute()) {
-            known.insert(attribute.name().to_owned());
+            known.insert(attribute.name().to_string());
         }
         Place { path, probe: None }
     }

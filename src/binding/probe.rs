@@ -1,7 +1,7 @@
 //! Watches which paths find a value, so that a run can end by naming those that never did.
 
 use crate::diagnostic::Location;
-use crate::event::Event;
+use crate::event::{DATA, Event};
 use crate::json::{Document, NodeId};
 use crate::path::{Nearest, Path};
 
@@ -133,7 +133,7 @@ fn search(path: &Path, event: &Event, frame: Option<NodeId>) -> (Option<Nearest>
             path.nearest(&mut copy, start, "@", Some(start))
         }
         None => {
-            let data = copy.member(start, "data");
+            let data = copy.member(start, DATA);
             path.nearest(&mut copy, start, "$", data)
         }
     });

@@ -104,7 +104,7 @@ impl<'plan> Scope<'plan> {
         Ok(self.pop_value(spot.start))
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_path(&mut self, path: &Path) -> Option<Value> {
         let start = match &path.root {
             Root::Attribute(attribute) => {
@@ -160,7 +160,7 @@ impl<'plan> Scope<'plan> {
         Ok(spot)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn search(
         &mut self,
         start: NodeId,
@@ -169,7 +169,7 @@ impl<'plan> Scope<'plan> {
     ) -> Result<Spot, Obstacle> {
         let (base, event) = (self.matches.len(), self.event.root());
         let data = if start == event { self.data() } else { Some(start) };
-        Search::new(&mut self.event.document, purpose, event, data, &mut self.matches)
+        Search { document: &mut self.event.document, purpose, found: &mut self.matches, event, data }
             .run(start, segments)?;
         Ok(base..self.matches.len())
     }

@@ -36,7 +36,7 @@ pub struct Targets<'a> {
 
 impl<'a> Targets<'a> {
     /// Gives each place in turn, or one error if there is none.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, scope: &mut Scope<'_>) -> Option<Result<Target<'a>, WriteError>> {
         let has_yielded = std::mem::replace(&mut self.has_yielded, true);
         let (matched, created) = self.path.split_for_writing();
@@ -44,6 +44,14 @@ impl<'a> Targets<'a> {
             return (!has_yielded)
                 .then(|| Ok(self.path.attribute().map_or(Target::Data(created), Target::Attribute)));
         }
+        self.next_match(scope, created).or((!has_yielded).then_some(Err(WriteError::NoMatch)))
+    }
+
+    fn next_match(
+        &mut self,
+        scope: &mut Scope<'_>,
+        created: &'a [Segment],
+    ) -> Option<Result<Target<'a>, WriteError>> {
         let container = match created.first().and_then(Segment::singular) {
             Some(Selector::Name(_)) => Some(Kind::Object),
             other => other.map(|_| Kind::Array),
@@ -56,17 +64,22 @@ impl<'a> Targets<'a> {
             return Some(Ok(Target::Under(node, created)));
         }
         scope.matches.truncate(self.spot.start);
-        (!has_yielded).then_some(Err(WriteError::NoMatch))
+        None
     }
 }
 
 impl Scope<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn targets<'a>(&mut self, path: &'a Path) -> Targets<'a> {
         let data = if path.is_singular() { None } else { self.data() };
-        let spot = data.and_then(|data| self.search(data, path.split_for_writing().0, Purpose::Write).ok());
+        let spot = data.and_then(|data| self.search_for_targets(data, path));
         let spot = spot.unwrap_or(self.matches.len()..self.matches.len());
         Targets { path, unvisited: spot.clone(), spot, has_yielded: false }
+    }
+
+    #[inline(never)]
+    fn search_for_targets(&mut self, data: NodeId, path: &Path) -> Option<Spot> {
+        self.search(data, path.split_for_writing().0, Purpose::Write).ok()
     }
 
     #[inline]

@@ -56,6 +56,12 @@ impl Operand {
         }
     }
 
+    /// Whether its value comes from the event, and is read before the command's body runs.
+    pub fn is_read(&self) -> bool {
+        let role = self.parameter.role;
+        self.constant().is_none() && role != Role::ElementTemplate && (role == Role::Take || !role.writes())
+    }
+
     pub fn constant(&self) -> Option<Value> {
         match self.source {
             Source::Reference(Reference::Constant(value)) => Some(value),

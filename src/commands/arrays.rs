@@ -3,7 +3,7 @@
 use super::argument::{At, Tree, Unrendered};
 use super::{Cause, Outcome, Setback};
 use crate::binding::{Reference, Scope};
-use crate::json::{Kind, NodeId, Number, Value};
+use crate::json::{Kind, Name, NodeId, Number, Value};
 use crate::path::{self, Path, Segment, Selector};
 
 commands! {
@@ -55,9 +55,10 @@ fn unfold(scope: &mut Scope<'_>, list: NodeId, prefix: &Path) -> Outcome {
     let values: Vec<Value> = elements.iter().filter_map(|&element| document.unedited(element)).collect();
     let (last, way) = prefix.segments.split_last().ok_or(Cause::NOT_A_MEMBER.blaming(1))?;
     let Some(Selector::Name(stem)) = last.singular() else { return Err(Cause::NOT_A_MEMBER.blaming(1)) };
+    let stem: &str = stem;
     let Some(&first) = values.first() else { return Ok(()) };
     // Writing the first makes the way. The rest go straight into the object, or each would search it anew.
-    let steps = [way, &[Segment::child(Selector::Name(format!("{stem}-0")))]].concat();
+    let steps = [way, &[Segment::child(Selector::name(&format!("{stem}-0")))]].concat();
     scope.write_data(&steps, false, first).map_err(|error| Setback::of_write(error, 1))?;
     let Some(object) = scope.data().and_then(|data| path::get(scope.document(), data, way)) else {
         return Ok(());
@@ -79,7 +80,7 @@ fn unfold(scope: &mut Scope<'_>, list: NodeId, prefix: &Path) -> Outcome {
     }
     for index in (0..values.len()).filter(|&index| !is_written[index]) {
         name.replace_range(stem.len() + 1.., itoa::Buffer::new().format(index));
-        document.append(object, Some(&name), values[index]);
+        document.append(object, Some(&Name::new(&name)), values[index]);
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::argument::{Ambient, At, Rest, Text, Tree};
 use super::{Cause, Outcome, Prepare, Setback};
 use crate::binding::Scope;
-use crate::json::{Document, Kind, Literal, NodeId, Value};
+use crate::json::{Document, Kind, Literal, Name, NodeId, Value};
 use crate::path::Purpose;
 use crate::pattern::Pattern;
 use crate::pseudonym::{self, Key};
@@ -139,7 +139,7 @@ impl Scrubber<'_> {
                     && self.document.kind(container) == Kind::Object
                     && let Some(name) = self.scrubbed(&self.document.name(child))
                 {
-                    self.document.rename(child, &name);
+                    self.document.rename(child, &Name::new(&name));
                 }
                 self.scrub(child, is_in_string);
             }

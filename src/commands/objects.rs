@@ -6,7 +6,7 @@ use super::argument::{Rest, Text, Tree};
 use super::outcome::require;
 use super::{Cause, Setback};
 use crate::binding::Scope;
-use crate::json::{Builder, Document, Kind, MAX_DEPTH, NodeId, Value};
+use crate::json::{Builder, Document, Kind, MAX_DEPTH, Name, NodeId, Value};
 
 commands! {
     "Objects"
@@ -140,7 +140,7 @@ fn drop_nulls(document: &mut Document, node: NodeId) {
 fn convert_change(scope: &mut Scope<'_>, keys_and_values: &[Value]) -> Result<(), Setback> {
     let operation = scope
         .event
-        .attribute("iodebeziumop")
+        .attribute(const { &Name::ignoring_case("iodebeziumop") })
         .ok_or(Cause::Value("the attribute `iodebeziumop` is absent"))?;
     let row = scope.data().unwrap_or_else(|| scope.document().add(Value::NULL));
     let document = scope.document();

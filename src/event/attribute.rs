@@ -2,7 +2,7 @@
 
 use super::Event;
 use crate::calendar;
-use crate::json::{Document, Kind, NodeId, Number, Value, is_same};
+use crate::json::{Document, Kind, Name, NodeId, Number, Value};
 
 /// Why an attribute was left as it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,7 +18,7 @@ pub enum AttributeError {
 /// The name of an attribute, and the rules that come with it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attribute {
-    name: String,
+    name: Name<'static>,
     class: Class,
 }
 
@@ -37,7 +37,7 @@ enum Class {
 impl Attribute {
     pub fn new(name: &str) -> Self {
         if name.is_empty() || !name.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-            return Self { name: name.to_owned(), class: Class::Irregular };
+            return Self { name: Name::new(name).into_owned(), class: Class::Irregular };
         }
         let name = name.to_ascii_lowercase();
         let class = match name.as_str() {
@@ -48,10 +48,11 @@ impl Attribute {
             "datacontenttype" => Class::ContentType,
             _ => Class::Extension,
         };
-        Self { name, class }
+        Self { name: Name::ignoring_case(&name).into_owned(), class }
     }
 
-    pub fn name(&self) -> &str {
+    #[inline]
+    pub fn name(&self) -> &Name<'static> {
         &self.name
     }
 
@@ -61,7 +62,7 @@ impl Attribute {
 
     /// Whether it is `data_base64`, which a path can name as if it were an attribute.
     pub fn is_binary_payload(&self) -> bool {
-        self.name == super::DATA_BASE64
+        self.name == *super::DATA_BASE64
     }
 
     /// Whether Vanus reads it as `""` when it is absent.
@@ -115,19 +116,21 @@ const EXTENSION: &str = "a string, a boolean or a 32-bit integer";
 
 impl Event {
     /// The attribute's value, unless it is missing or null.
-    pub fn attribute(&mut self, name: &str) -> Option<Value> {
+    #[inline]
+    pub fn attribute(&mut self, name: &Name<'_>) -> Option<Value> {
         self.document.open(self.root);
         self.peek_attribute(name)
     }
 
     /// As [`Event::attribute`], for an event that has not been edited since it was admitted.
-    pub fn peek_attribute(&self, name: &str) -> Option<Value> {
+    #[inline]
+    pub fn peek_attribute(&self, name: &Name<'_>) -> Option<Value> {
         self.document.unedited(self.find_attribute(name)?).filter(|value| value.kind() != Kind::Null)
     }
 
     #[inline]
-    pub(super) fn find_attribute(&self, name: &str) -> Option<NodeId> {
-        self.document.namesakes(self.root, name).next_by(&self.document, is_spelling)
+    pub(super) fn find_attribute(&self, name: &Name<'_>) -> Option<NodeId> {
+        self.document.namesakes(self.root, name).next(&self.document)
     }
 
     pub fn set_attribute(&mut self, attribute: &Attribute, value: Value) -> Result<(), AttributeError> {
@@ -150,10 +153,10 @@ impl Event {
     }
 
     /// Sets or removes each member that spells the name, and says whether there was one.
-    pub(super) fn assign(&mut self, name: &str, value: Option<Value>) -> bool {
+    pub(super) fn assign(&mut self, name: &Name<'_>, value: Option<Value>) -> bool {
         self.document.open(self.root);
         let (mut spellings, mut was_present) = (self.document.namesakes(self.root, name), false);
-        while let Some(member) = spellings.next_by(&self.document, is_spelling) {
+        while let Some(member) = spellings.next(&self.document) {
             was_present = true;
             match value {
                 Some(value) => self.document.set(member, value),
@@ -165,11 +168,4 @@ impl Event {
         }
         was_present
     }
-}
-
-/// Only regular names, of letters and digits, ignore letter case.
-#[inline(always)]
-fn is_spelling(found: &[u8], name: &[u8]) -> bool {
-    is_same(found, name)
-        || found.iter().zip(name).all(|(a, b)| a.eq_ignore_ascii_case(b) && a.is_ascii_alphanumeric())
 }

@@ -8,10 +8,10 @@ pub use attribute::{Attribute, AttributeError};
 pub use payload::{APPLICATION_JSON, TEXT_PLAIN};
 pub use validate::sdk_objection;
 
-use crate::json::{Document, Kind, NodeId};
+use crate::json::{Document, Kind, Name, NodeId};
 
-const DATA: &str = "data";
-const DATA_BASE64: &str = "data_base64";
+pub const DATA: &Name<'_> = &Name::new("data");
+const DATA_BASE64: &Name<'_> = &Name::new("data_base64");
 
 /// Why a JSON value is not an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -79,7 +79,7 @@ impl Event {
         let (payload, members) = (self.payload(), self.document.open(self.root).to_vec());
         members.iter().for_each(|&member| self.document.remove(member));
         let version = self.document.store_string("1.0");
-        self.document.append(self.root, Some("specversion"), version);
+        self.document.append(self.root, Some(&Name::new("specversion")), version);
         for &attribute in members.iter().filter(|&&member| Some(member) != payload) {
             self.document.adopt(self.root, attribute);
         }
@@ -100,7 +100,11 @@ impl Event {
                 nulls.extend((document.kind(member) == Kind::Null).then_some(member));
             }
         }
-        if count == 0 && ["id", "source", "type"].iter().any(|name| self.find_attribute(name).is_none()) {
+        if count == 0
+            && ["id", "source", "type"]
+                .iter()
+                .any(|name| self.find_attribute(&Name::ignoring_case(name)).is_none())
+        {
             return Err(AdmissionError::NotAnEvent);
         }
         if count - nulls.len() > 1 {

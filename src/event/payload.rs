@@ -1,7 +1,7 @@
 //! The payload: where it is held, when it is decoded, and the content type that follows it.
 
 use super::{DATA, DATA_BASE64, Event};
-use crate::json::{Encoding, Kind, NodeId, Value};
+use crate::json::{Encoding, Kind, Name, NodeId, Value};
 
 /// A content type that cetr sets, as a JSON string.
 #[derive(Clone, Copy, Debug)]
@@ -9,7 +9,7 @@ pub struct ContentType(&'static [u8]);
 
 pub const APPLICATION_JSON: ContentType = ContentType(br#""application/json""#);
 pub const TEXT_PLAIN: ContentType = ContentType(br#""text/plain""#);
-pub(super) const CONTENT_TYPE: &str = "datacontenttype";
+pub(super) const CONTENT_TYPE: &Name<'_> = &Name::ignoring_case("datacontenttype");
 
 impl Event {
     /// The `data` member, which may be null.

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value};
 
+use super::payload::CONTENT_TYPE;
 use super::{DATA, Event};
 use crate::json::{Kind, printable};
 
@@ -27,7 +28,7 @@ pub fn sdk_objection(event: &mut Event) -> Option<String> {
     Some(match members.keys().find(|name| is_refused(&[name])) {
         Some(name) => format!("the value of `{}` is not valid", printable(name)),
         None if event.payload().is_some_and(|id| event.document.kind(id) != Kind::String)
-            && is_refused(&["datacontenttype", DATA]) =>
+            && is_refused(&[CONTENT_TYPE, DATA]) =>
         {
             "`data` must be a string under its `datacontenttype`".to_owned()
         }

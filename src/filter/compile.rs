@@ -103,7 +103,7 @@ fn subject(name: &Text, binder: &mut Binder<'_>) -> Option<Subject> {
     }
     let attribute = Attribute::new(&name.value);
     binder.check_known(attribute.name(), &name.location)?;
-    Some(Subject::Attribute(attribute.name().to_owned()))
+    Some(Subject::Attribute(attribute.name().clone()))
 }
 
 fn expression(body: &Item, binder: &mut Binder<'_>) -> Option<sql::Expression> {

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use crate::binding::Scope;
 use crate::event::Event;
-use crate::json::{Kind, Value};
+use crate::json::{Kind, Name, Value};
 use crate::path::Path;
 
 #[derive(Clone, Debug)]
@@ -22,7 +22,7 @@ pub enum Filter {
 /// What a text filter looks at.
 #[derive(Clone, Debug)]
 pub enum Subject {
-    Attribute(String),
+    Attribute(Name<'static>),
     Payload(Path),
 }
 
@@ -66,7 +66,7 @@ impl Subject {
 }
 
 fn sql_attribute<'a>(event: &'a Event, name: &str) -> Option<sql::Scalar<'a>> {
-    let value = event.peek_attribute(name).filter(|_| name != "data")?;
+    let value = event.peek_attribute(&Name::ignoring_case(name)).filter(|_| name != "data")?;
     let text: Cow<'a, str> = event.document.text(value);
     Some(match (value.kind(), text.parse()) {
         (Kind::Boolean, _) => sql::Scalar::Boolean(text == "true"),

@@ -123,6 +123,8 @@ impl Document {
             Scanner::new(input, start, self.text.len(), &mut self.text, &mut self.index, self.reach);
         let scanned = scanner.copy_value(0);
         self.input_nodes = self.index.nodes.len();
+        // Names and short values are loaded as whole blocks, also near the end.
+        self.text.extend_from_slice(&[b' '; 32]);
         scanned
     }
 

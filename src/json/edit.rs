@@ -3,12 +3,16 @@
 use std::mem;
 
 use super::document::{Breach, Document, Mark};
+use super::name::{HEAD, Name};
 use super::node::{Kind, List, Node, NodeId, Span, State, Value};
 use super::scan::{Index, Input, Scanner};
-use super::{Builder, MAX_DEPTH, string};
+use super::{Builder, MAX_DEPTH};
 
-/// The fewest children that a list is given room for, so that a few new members move it only once.
-const LEAST_ROOM: usize = 8;
+/// The room that a list gets beyond half its length when it moves, so that a few new members move it only once.
+const SPARE_LINKS: [NodeId; 4] = [NodeId::NONE; 4];
+
+/// A name's colon, and padding so that its head can be loaded whole.
+const AFTER_NAME: [u8; HEAD] = [b':'; HEAD];
 
 impl Document {
     /// Charges for memory or copying, and says whether the event may go on. The budget is several
@@ -149,61 +153,76 @@ impl Document {
     }
 
     /// Adds a member at the end of an object, or with no name an element at the end of an array.
-    pub fn append(&mut self, container: NodeId, name: Option<&str>, value: Value) -> NodeId {
-        let id = self.add(value);
-        if let Some(name) = name {
-            self.rename(id, name);
+    pub fn append(&mut self, container: NodeId, name: Option<&Name<'_>>, value: Value) -> NodeId {
+        let node = Node::new(value.kind, value.text);
+        if !self.spend(size_of::<Node>() + name.map_or(0, |name| name.len()) + value.size()) {
+            return self.index.push(node);
         }
-        if self.spend(size_of::<Node>() + value.size()) {
-            self.adopt(container, id);
-            self.check_depth(id, value);
-        }
+        let node = name.map_or(node, |name| self.named(node, name));
+        let id = self.index.push(node);
+        self.adopt(container, id);
+        self.check_depth(id, value);
         id
     }
 
     /// Makes the input the only member of a new object, which does not count toward its depth.
-    pub fn wrap(&mut self, input: NodeId, name: &str) -> NodeId {
-        self.rename(input, name);
+    #[inline]
+    pub fn wrap(&mut self, input: NodeId, name: &Name<'_>) -> NodeId {
         self.index.links.push(input);
         let children = Span::new(self.index.links.len() - 1, self.index.links.len());
-        let wrapper = Node { children, state: State::Edited, ..Node::new(Kind::Object, Span::default()) };
+        let wrapper = Node {
+            children,
+            state: State::Edited,
+            list: List::Changed,
+            ..Node::new(Kind::Object, Span::default())
+        };
         self.wrapper = self.index.push(wrapper);
-        self.node_mut(input).parent = self.wrapper;
+        *self.node_mut(input) = self.named(Node { parent: self.wrapper, ..*self.node(input) }, name);
         self.wrapper
     }
 
     /// Makes a node that has no parent the last child of a container.
+    #[inline]
     pub fn adopt(&mut self, container: NodeId, id: NodeId) {
-        let count = self.open(container).len();
+        self.open(container);
         let Index { nodes, links, .. } = &mut self.index;
         let node = &mut nodes[container.index()];
-        if node.list != List::Roomy || links[node.children.range().end] != NodeId::NONE {
-            let start = links.len();
-            links.extend_from_within(node.children.range());
-            links.resize(start + LEAST_ROOM.max((count + 1).next_power_of_two()), NodeId::NONE);
-            // Any link but a free one marks the end of the room.
-            links.push(container);
-            (node.children, node.list) = (Span::new(start, start + count), List::Roomy);
-            self.spent += size_of_val(&links[node.children.range()]);
+        let mut children = node.children.range();
+        match links.get_mut(children.end) {
+            Some(spare) if *spare == NodeId::NONE => *spare = id,
+            Some(_) => {
+                let start = links.len();
+                links.extend_from_within(children);
+                children = start..links.len();
+                self.spent += size_of_val(&links[children.clone()]);
+                links.push(id);
+                (0..=children.len() / 8).for_each(|_| links.extend_from_slice(&SPARE_LINKS));
+            }
+            None => links.push(id),
         }
-        links[node.children.range().end] = id;
-        node.children.end += 1;
+        (node.children, node.list) = (Span::new(children.start, children.end + 1), List::Changed);
         nodes[id.index()].parent = container;
         self.mark_edited(container);
     }
 
-    pub fn rename(&mut self, member: NodeId, name: &str) {
-        if !self.spend(name.len()) {
-            return;
+    pub fn rename(&mut self, member: NodeId, name: &Name<'_>) {
+        if self.spend(name.len()) {
+            *self.node_mut(member) = self.named(*self.node(member), name);
+            if let Some(parent) = self.parent(member) {
+                let list = &mut self.node_mut(parent).list;
+                *list = List::Changed.max(*list);
+                self.mark_edited(parent);
+            }
         }
+    }
+
+    #[inline(always)]
+    fn named(&mut self, node: Node, name: &Name<'_>) -> Node {
         let start = self.text.len();
-        string::write_quoted(name.as_bytes(), &mut self.text);
+        name.write(&mut self.text);
         let key = Span::new(start, self.text.len());
-        self.text.push(b':');
-        let node = self.node_mut(member);
-        (node.key, node.name_length) = (key, Node::short_length(name.len()));
-        let parent = node.parent;
-        self.mark_edited(parent);
+        self.text.extend_from_slice(&AFTER_NAME);
+        Node { key, name_length: name.short_length, ..node }
     }
 
     /// Takes the node out of its container, in constant time.
@@ -255,7 +274,8 @@ impl Document {
             end += usize::from(nodes[links[position].index()].parent == container);
         }
         let node = &mut nodes[container.index()];
-        (node.children, node.list) = (Span::new(children.start, end), List::Tight);
+        (node.children, node.list) = (Span::new(children.start, end), List::Changed);
+        links[end..children.end].fill(NodeId::NONE);
     }
 
     #[inline]

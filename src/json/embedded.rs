@@ -71,9 +71,18 @@ impl Document {
         root
     }
 
-    /// The object or array that a string holds, however many times it was quoted. Edits to it show in
-    /// the string, which keeps its own bytes until there is one.
-    pub fn embedded(&mut self, mut string: NodeId) -> Option<NodeId> {
+    /// An object or array itself, or the one that a string holds, however many times it was quoted. Edits to
+    /// it show in the string, which keeps its own bytes until there is one.
+    #[inline]
+    pub fn embedded(&mut self, node: NodeId) -> Option<NodeId> {
+        match self.kind(node) {
+            Kind::Array | Kind::Object => Some(node),
+            Kind::String => self.container_in(node),
+            _ => None,
+        }
+    }
+
+    fn container_in(&mut self, mut string: NodeId) -> Option<NodeId> {
         while self.kind(string) == Kind::String {
             if self.node(string).state == State::Folded {
                 self.first_character(string).filter(|first| matches!(first, '{' | '[' | '"'))?;

@@ -137,20 +137,19 @@ pub(super) struct Node {
 }
 
 /// The condition of a node's list of children.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum List {
-    /// The links after it belong to others.
-    Tight,
-    /// Free links may follow it, so that appending takes constant time.
-    Roomy,
+    /// It has the children that it was scanned with, under the same names.
+    Intact,
+    Changed,
     /// It still names removed children. One sweep clears any number of them.
     Holed,
 }
 
 impl Node {
     #[inline(always)]
-    pub fn short_length(length: usize) -> u8 {
-        u8::try_from(length).unwrap_or(u8::MAX)
+    pub const fn short_length(length: usize) -> u8 {
+        if length < u8::MAX as usize { length as u8 } else { u8::MAX }
     }
 
     /// Whether the name is known to be spelt with no escape.
@@ -168,7 +167,7 @@ impl Node {
             kind,
             state: State::Folded,
             name_length: 0,
-            list: List::Tight,
+            list: List::Intact,
         }
     }
 }

@@ -179,7 +179,7 @@ fn apply(document: &mut Document, id: NodeId, model: &mut Model, path: &[Pick], 
         }
         (Model::Object(members), [step, path @ ..], _) if !children.is_empty() => {
             let (name, member) = members.iter_mut().nth(step.index(children.len())).unwrap();
-            let child = document.member(id, name).unwrap();
+            let child = document.member(id, &Name::new(name)).unwrap();
             apply(document, child, member, path, edit);
         }
         (model, _, Edit::Set(new)) => {
@@ -194,7 +194,7 @@ fn apply(document: &mut Document, id: NodeId, model: &mut Model, path: &[Pick], 
         }
         (Model::Object(members), _, Edit::Append(name, new)) => {
             let value = store(document, new);
-            document.append(id, Some(name), value);
+            document.append(id, Some(&Name::new(name)), value);
             members.insert(name.clone(), new.clone());
         }
         (Model::Array(elements), _, Edit::Remove(pick)) if !children.is_empty() => {
@@ -208,7 +208,7 @@ fn apply(document: &mut Document, id: NodeId, model: &mut Model, path: &[Pick], 
         (Model::Object(members), _, Edit::Rename(pick, name)) if !children.is_empty() => {
             let member = members.shift_remove(&*document.name(*pick.get(&children))).unwrap();
             members.shift_insert(pick.index(children.len()), name.clone(), member);
-            document.rename(*pick.get(&children), name);
+            document.rename(*pick.get(&children), &Name::new(name));
         }
         _ => {}
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::document::Document;
-use super::node::{Kind, Node, NodeId, State};
+use super::node::{Kind, List, Node, NodeId, State};
 use super::string;
 
 /// Appends a range of `source`. A short one is moved as a fixed block, which needs no call.
@@ -41,11 +41,27 @@ impl Writer<'_> {
     fn node(&mut self, id: NodeId) -> Option<()> {
         let node = self.document.node(id);
         match (node.state, node.kind) {
+            (State::Edited, Kind::Object) if node.list == List::Intact => self.intact_object(id),
             (State::Edited, Kind::Object) => self.container::<b'{', b'}'>(id),
             (State::Edited, Kind::Array) => self.container::<b'[', b']'>(id),
             (State::Edited, _) => self.embedded(id),
             _ => self.text(node.text.range()),
         }
+    }
+
+    /// Copies an object's own text around the values that changed.
+    #[inline(never)]
+    fn intact_object(&mut self, id: NodeId) -> Option<()> {
+        let (own, nodes) = (self.document.node(id).text.range(), self.document.index.nodes.as_slice());
+        let (mut members, mut copied) = (self.document.children(id).iter(), own.start);
+        let has_changed = |node: &Node| node.state == State::Edited || node.text.start != node.key.end + 1;
+        while let Some(&member) = members.find(|member| has_changed(&nodes[member.index()])) {
+            self.text(copied..nodes[member.index()].key.range().end + 1)?;
+            self.node(member)?;
+            copied =
+                members.as_slice().first().map_or(own.end, |next| nodes[next.index()].key.range().start) - 1;
+        }
+        self.text(copied..own.end)
     }
 
     #[inline(never)]

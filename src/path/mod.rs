@@ -17,7 +17,7 @@ pub use put::put;
 pub use select::{Obstacle, Purpose, Search, get};
 
 use crate::event::Attribute;
-use crate::json::printable;
+use crate::json::{Name, printable};
 
 /// The last index up to which a write pads an array with nulls.
 pub const MAX_PADDED_INDEX: i64 = 65_535;
@@ -54,11 +54,17 @@ pub struct Segment {
 
 #[derive(Clone, Debug)]
 pub enum Selector {
-    Name(String),
+    Name(Name<'static>),
     Index(i64),
     Wildcard,
     /// A slice or a filter.
     Query(query::Query),
+}
+
+impl Selector {
+    pub fn name(text: &str) -> Self {
+        Self::Name(Name::new(text).into_owned())
+    }
 }
 
 impl Segment {

@@ -27,7 +27,7 @@ impl Path {
         let mut names = self.segments.iter().rev().flat_map(|segment| &segment.selectors);
         let name = names
             .find_map(|selector| if let Selector::Name(name) = selector { Some(name.as_str()) } else { None })
-            .or(self.attribute().map(|attribute| attribute.name()));
+            .or(self.attribute().map(|attribute| attribute.name().as_str()));
         let payload = if label == "$" { "$.data" } else { label };
         let text = self.text.trim_end_matches('?');
         let steps =

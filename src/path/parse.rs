@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::query::Query;
 use super::{Path, Root, Segment, Selector};
-use crate::event::Attribute;
+use crate::event::{Attribute, DATA};
 use crate::json::{member_path, printable};
 use crate::spec::MAX_NESTING;
 
@@ -89,7 +89,7 @@ impl Parser<'_> {
         let attribute = Attribute::new(name);
         if attribute.is_irregular() && is_dotted {
             let (in_payload, as_attribute) =
-                (format!("$.data{}", &self.text[1..self.at]), format!("$['{name}']"));
+                (format!("$.data{}", &self.text[1..self.at]), format!("$['{}']", name.as_str()));
             let message =
                 format!("`{}` is not an attribute's name, which holds only a-z and 0-9", printable(name));
             let hint = format!(
@@ -98,7 +98,10 @@ impl Parser<'_> {
             return Err(PathError::new(2..2 + name.len(), message).hint(printable(&hint)));
         }
         segments.remove(0);
-        Ok((if attribute.name() == "data" { Root::Data } else { Root::Attribute(attribute) }, segments))
+        Ok((
+            if attribute.name().as_str() == DATA.as_str() { Root::Data } else { Root::Attribute(attribute) },
+            segments,
+        ))
     }
 
     fn segments(&mut self) -> Result<Vec<Segment>, PathError> {
@@ -136,7 +139,7 @@ impl Parser<'_> {
             );
         }
         self.at += length;
-        Ok(Selector::Name(self.text[self.at - length..self.at].to_owned()))
+        Ok(Selector::name(&self.text[self.at - length..self.at]))
     }
 
     /// Cuts what lies between `[` and its `]` at each comma that is not in quotes or further brackets.
@@ -195,7 +198,7 @@ fn selector(path: &str, range: Range<usize>) -> Result<Selector, PathError> {
         [] => Err(PathError::new(start..start + 1, "expected a name, an index or `*` in the brackets")),
         b"*" => Ok(Selector::Wildcard),
         [b'\'' | b'"', ..] => quoted_name(text)
-            .map(Selector::Name)
+            .map(|name| Selector::name(&name))
             .ok_or_else(|| PathError::new(range, "not a valid quoted name")),
         _ if text.starts_with('?') || text.contains(':') => {
             Query::parse(text).map(Selector::Query).map_err(|error| PathError {

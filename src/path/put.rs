@@ -2,7 +2,7 @@
 
 use super::select::{Obstacle, element};
 use super::{Segment, Selector};
-use crate::json::{Document, Kind, NodeId, Value};
+use crate::json::{Document, Kind, Name, NodeId, Value};
 
 /// Says whether it wrote, which it does not if the place `must_be_new` and holds a value. On failure nothing
 /// has changed.
@@ -56,7 +56,7 @@ pub fn put(
 
 /// Writes under each member that a later one of its name hides. No reader sees them, so they need not have room.
 #[cold]
-fn put_in_hidden(document: &mut Document, object: NodeId, name: &str, steps: &[Segment], value: Value) {
+fn put_in_hidden(document: &mut Document, object: NodeId, name: &Name<'_>, steps: &[Segment], value: Value) {
     let mut members = document.namesakes(object, name);
     members.next(document);
     while let Some(hidden) = members.next(document) {
@@ -67,7 +67,7 @@ fn put_in_hidden(document: &mut Document, object: NodeId, name: &str, steps: &[S
 fn append(
     document: &mut Document,
     container: NodeId,
-    name: Option<&str>,
+    name: Option<&Name<'_>>,
     steps: &[Segment],
     value: Value,
 ) -> Result<bool, Obstacle> {

@@ -51,39 +51,28 @@ pub(super) fn element(document: &mut Document, array: NodeId, index: i64) -> Opt
 
 /// One evaluation of a path.
 pub struct Search<'a> {
-    document: &'a mut Document,
-    purpose: Purpose,
-    found: &'a mut Vec<NodeId>,
-    stand_ins: StandIns,
+    pub document: &'a mut Document,
+    pub purpose: Purpose,
+    /// Receives the matches.
+    pub found: &'a mut Vec<NodeId>,
+    /// What `$` is in a filter, and what its payload is.
+    pub event: NodeId,
+    pub data: Option<NodeId>,
 }
 
-impl<'a> Search<'a> {
-    /// Matches will be added to `found`. In a filter, `$` is `event`, with `data` as its payload.
-    #[inline]
-    pub fn new(
-        document: &'a mut Document,
-        purpose: Purpose,
-        event: NodeId,
-        data: Option<NodeId>,
-        found: &'a mut Vec<NodeId>,
-    ) -> Self {
-        Self { document, purpose, found, stand_ins: StandIns::new(event, data, purpose == Purpose::Mask) }
-    }
-
+impl Search<'_> {
     /// Adds the matches in the order of RFC 9535, which puts a place before those inside it.
     #[inline]
     pub fn run(mut self, start: NodeId, segments: &[Segment]) -> Result<(), Obstacle> {
         let base = self.found.len();
-        self.follow(start, segments, base).inspect_err(|_| self.found.truncate(base))
-    }
-
-    /// Goes depth first while places cannot repeat, and from there a segment at a time.
-    #[inline]
-    fn follow(&mut self, start: NodeId, segments: &[Segment], base: usize) -> Result<(), Obstacle> {
+        // The search goes depth first while places cannot repeat, and from there a segment at a time.
         let (simple, rest) =
             segments.split_at(segments.iter().take_while(|segment| segment.is_simple()).count());
-        self.walk(start, simple, false)?;
-        if rest.is_empty() { Ok(()) } else { self.spread(simple.last(), rest, base) }
+        let mut result = self.walk(start, simple, false);
+        if result.is_ok() && !rest.is_empty() {
+            result = self.spread(simple.last(), rest, base);
+        }
+        result.inspect_err(|_| self.found.truncate(base))
     }
 
     /// Takes the usual steps, a name that an object has once, without making a list.
@@ -120,7 +109,7 @@ impl<'a> Search<'a> {
     ) -> Result<(), Obstacle> {
         let Some(container) = self.enter(node, segment, is_after_wildcard)? else { return Ok(()) };
         let start = self.found.len();
-        self.apply(container, segment);
+        segment.selectors.iter().for_each(|selector| self.add_matches(container, selector));
         if !rest.is_empty() {
             let end = self.found.len();
             for position in start..end {
@@ -139,15 +128,16 @@ impl<'a> Search<'a> {
         segments: &[Segment],
         base: usize,
     ) -> Result<(), Obstacle> {
+        let stand_ins = &mut StandIns::new(self.event, self.data, self.purpose == Purpose::Mask);
         let (mut is_after_wildcard, mut may_nest) = (before.is_some_and(Segment::is_wildcard), false);
         for segment in segments {
             let end = self.found.len();
             for position in base..end {
                 let node = self.found[position];
                 if segment.descends {
-                    self.descend(node, segment);
+                    self.descend(node, segment, stand_ins);
                 } else if let Some(container) = self.enter(node, segment, is_after_wildcard)? {
-                    self.apply(container, segment);
+                    self.apply(container, segment, stand_ins);
                 }
             }
             self.found.drain(base..end);
@@ -199,47 +189,31 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn descend(&mut self, node: NodeId, segment: &Segment) {
+    fn descend(&mut self, node: NodeId, segment: &Segment, stand_ins: &mut StandIns) {
         let Some(container) = self.container(node) else { return };
         // Each `..` can multiply the work of the one before, so visits count toward the event's limit.
         let count = self.document.open(container).len();
         if !self.document.take_steps(count) {
             return;
         }
-        self.apply(container, segment);
+        self.apply(container, segment, stand_ins);
         let visible = (self.purpose == Purpose::Read).then(|| self.document.visible_children(container));
         if let Some(std::borrow::Cow::Owned(visible)) = visible {
-            return visible.into_iter().for_each(|child| self.descend(child, segment));
+            return visible.into_iter().for_each(|child| self.descend(child, segment, stand_ins));
         }
         for position in 0..count {
-            self.descend(self.document.children(container)[position], segment);
+            self.descend(self.document.children(container)[position], segment, stand_ins);
         }
     }
 
     #[inline]
-    fn apply(&mut self, container: NodeId, segment: &Segment) {
+    fn apply(&mut self, container: NodeId, segment: &Segment, stand_ins: &mut StandIns) {
         let before = self.found.len();
-        self.document.open(container);
         for selector in &segment.selectors {
-            match selector {
-                Selector::Name(name) if self.purpose == Purpose::Read => {
-                    self.found.extend(self.document.member(container, name));
-                }
-                Selector::Name(name) if self.document.kind(container) == Kind::Object => {
-                    let (first, mut members) = (self.found.len(), self.document.namesakes(container, name));
-                    while let Some(member) = members.next(self.document) {
-                        self.found.push(member);
-                    }
-                    self.found[first..].reverse();
-                }
-                Selector::Name(_) => {}
-                Selector::Index(index) => self.found.extend(element(self.document, container, *index)),
-                Selector::Wildcard => self.add_children(container),
-                Selector::Query(query) => {
-                    let first = self.found.len();
-                    self.add_children(container);
-                    query.narrow(self.document, &mut self.stand_ins, container, self.found, first);
-                }
+            let first = self.found.len();
+            self.add_matches(container, selector);
+            if let Selector::Query(query) = selector {
+                query.narrow(self.document, stand_ins, container, self.found, first);
             }
             // Unions multiply matches as `..` does.
             if segment.selectors.len() > 1 && !self.document.take_steps(self.found.len() - before) {
@@ -248,9 +222,22 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn add_children(&mut self, container: NodeId) {
-        match self.purpose {
-            Purpose::Read => self.found.extend_from_slice(&self.document.visible_children(container)),
+    /// For a slice or a filter, these are only its candidates.
+    #[inline(always)]
+    fn add_matches(&mut self, container: NodeId, selector: &Selector) {
+        self.document.open(container);
+        match (selector, self.purpose) {
+            (Selector::Name(name), Purpose::Read) => self.found.extend(self.document.member(container, name)),
+            (Selector::Name(name), _) if self.document.kind(container) == Kind::Object => {
+                let (first, mut members) = (self.found.len(), self.document.namesakes(container, name));
+                while let Some(member) = members.next(self.document) {
+                    self.found.push(member);
+                }
+                self.found[first..].reverse();
+            }
+            (Selector::Name(_), _) => {}
+            (Selector::Index(index), _) => self.found.extend(element(self.document, container, *index)),
+            (_, Purpose::Read) => self.found.extend_from_slice(&self.document.visible_children(container)),
             _ => self.found.extend_from_slice(self.document.children(container)),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 use serde_json::{Map, Value as Tree};
 
-use crate::json::{Document, Kind, NodeId, Number};
+use crate::json::{Document, Kind, Name, NodeId, Number};
 
 /// The parts of a value that a filter names.
 #[derive(Clone, Debug, Default)]
@@ -65,8 +65,11 @@ impl StandIns {
         let id = if self.sees_into_strings { document.embedded(id).unwrap_or(id) } else { id };
         let mut members = Map::new();
         for (name, projection) in &projection.members {
-            let member =
-                if id == self.event && name == "data" { self.data } else { document.member(id, name) };
+            let member = if id == self.event && name == "data" {
+                self.data
+            } else {
+                document.member(id, &Name::new(name))
+            };
             if let Some(member) = member {
                 members.insert(name.clone(), self.of(document, member, projection));
             }

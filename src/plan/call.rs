@@ -19,7 +19,6 @@ impl<'plan> Runner<'plan> {
         effect: Effect,
         observer: &mut impl Observer,
     ) -> Result<(), Stop> {
-        self.scope.findings.last_missed = None;
         match (effect, step.place(0)) {
             (Effect::Edit, Some(place)) => match place.path.attribute() {
                 Some(attribute) => {
@@ -29,10 +28,16 @@ impl<'plan> Runner<'plan> {
                 None => self.edit_payload(step, function, place, observer),
             },
             (Effect::Write { position, must_be_new }, _) => {
+                self.scope.findings.last_missed = None;
                 self.write(step, function, position, must_be_new, observer)?;
-                let renders = self.plan.settings.is_strict
-                    && step.operands.iter().any(|operand| matches!(operand.source, Source::Template(_)));
-                Ok(self.refuse_if_strict(self.scope.findings.last_missed.filter(|_| renders))?)
+                let renders =
+                    || step.operands.iter().any(|operand| matches!(operand.source, Source::Template(_)));
+                match self.scope.findings.last_missed {
+                    missed @ Some(_) if self.plan.settings.is_strict && renders() => {
+                        Ok(self.refuse_if_strict(missed)?)
+                    }
+                    _ => Ok(()),
+                }
             }
             _ => {
                 let outcome = self.read_arguments(step).and_then(|()| self.invoke(step, function)).map(drop);
@@ -47,18 +52,12 @@ impl<'plan> Runner<'plan> {
     }
 
     /// Reads all, even past one that is absent, so that the closing report knows of each.
-    #[inline]
+    #[inline(always)]
     fn read_arguments(&mut self, step: &Step) -> Outcome {
         let mut absent = None;
-        for (position, slot) in self.slots[step.number].iter_mut().enumerate() {
-            let role = slot.operand.parameter.role;
+        for &position in &step.reads {
+            let slot = &mut self.slots[step.number][position];
             let value = match &slot.operand.source {
-                Source::Reference(Reference::Constant(_)) => continue,
-                Source::Template(template) if role == Role::Template => {
-                    Some(template.render(&mut self.scope))
-                }
-                Source::Template(_) => continue,
-                Source::Reference(_) if role.writes() && role != Role::Take => continue,
                 Source::Reference(Reference::Path(place)) if step.command.class == Class::Vanus => {
                     self.scope.read_as_vanus(place)
                 }
@@ -68,10 +67,11 @@ impl<'plan> Runner<'plan> {
                         .map_err(|obstacle| Cause::from(obstacle).blaming(position))?
                 }
                 Source::Reference(reference) => self.scope.read(reference),
+                Source::Template(template) => Some(template.render(&mut self.scope)),
             };
             match value {
                 Some(value) => slot.value = value,
-                None if role == Role::MaybeSource => slot.value = Value::EMPTY_STRING,
+                None if slot.operand.parameter.role == Role::MaybeSource => slot.value = Value::EMPTY_STRING,
                 None => absent = absent.filter(|&first| !step.may_miss(first)).or(Some(position)),
             }
         }
@@ -80,6 +80,7 @@ impl<'plan> Runner<'plan> {
         })
     }
 
+    #[inline]
     fn write(
         &mut self,
         step: &'plan Step,
@@ -88,12 +89,11 @@ impl<'plan> Runner<'plan> {
         must_be_new: bool,
         observer: &mut impl Observer,
     ) -> Result<(), Stop> {
-        let (mut value, Some(target)) = (Value::NULL, step.place(position)) else { return Ok(()) };
-        if let Err(setback) =
-            self.read_arguments(step).and_then(|()| self.invoke(step, function)).map(|made| value = made)
-        {
-            return self.conclude(step, Err(setback), observer);
-        }
+        let Some(target) = step.place(position) else { return Ok(()) };
+        let mut value = match self.read_arguments(step).and_then(|()| self.invoke(step, function)) {
+            Ok(value) => value,
+            Err(setback) => return self.conclude(step, Err(setback), observer),
+        };
         let mut targets = self.scope.targets(&target.path);
         let mut is_first = true;
         while let Some(place) = targets.next(&mut self.scope) {

@@ -104,6 +104,13 @@ impl Compiler<'_> {
             command,
             location: name.location.clone(),
             written: arguments.iter().map(display_argument).collect(),
+            reads: operands
+                .iter()
+                .flatten()
+                .enumerate()
+                .filter(|(_, operand)| operand.is_read())
+                .map(|(position, _)| position)
+                .collect(),
             operands: operands?,
             action: action?,
             is_guarded: matches!(command.class, Class::Guarded | Class::Mask)

@@ -38,8 +38,8 @@ impl<'plan> Runner<'plan> {
         }
         self.conclude(step, Ok(()), observer)?;
         _ = self.scope.write_data(&place.path.segments, false, Value::NULL);
-        let (id, root) = (self.scope.event.attribute("id"), self.scope.event.root());
-        let (rest, id_attribute) = (self.document().value(root), Attribute::new("id"));
+        let (id_attribute, root) = (Attribute::new("id"), self.scope.event.root());
+        let (rest, id) = (self.document().value(root), self.scope.event.attribute(id_attribute.name()));
         self.charge(elements.len().saturating_mul(rest.size()))?;
         let mark = self.document().mark();
         for (position, element) in elements.into_iter().enumerate() {

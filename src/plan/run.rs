@@ -164,6 +164,7 @@ impl<'plan> Runner<'plan> {
         }
     }
 
+    #[inline(always)]
     pub(super) fn step(&mut self, step: &'plan Step, observer: &mut impl Observer) -> Result<(), Stop> {
         match &step.action {
             &Action::Call(function, effect) => {

@@ -18,6 +18,8 @@ pub struct Step {
     /// Its arguments but for nested commands, as they were written, shortened and safe to print.
     pub written: Vec<String>,
     pub operands: Vec<Operand>,
+    /// The positions of the operands that are read for each event.
+    pub reads: Vec<usize>,
     pub action: Action,
     /// The commands inside it.
     pub body: Vec<Step>,

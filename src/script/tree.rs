@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::json::{Document, NodeId, Value};
+use crate::json::{Document, Name, NodeId, Value};
 
 /// An object with more members than this is worth an index, once this many searches have met one.
 const WIDE: usize = 64;
@@ -99,7 +99,8 @@ impl Tree<'_> {
         if let Some(index) = self.index(object) {
             return index.get(name).cloned().unwrap_or_default();
         }
-        let mut members = self.document.namesakes(object, name);
+        let name = Name::new(name);
+        let mut members = self.document.namesakes(object, &name);
         let last = members.next(self.document);
         let mut hidden = Vec::new();
         while let Some(member) = members.next(self.document) {
@@ -125,7 +126,7 @@ impl Tree<'_> {
     }
 
     pub fn add_member(&mut self, object: NodeId, name: &str, value: Value) {
-        let member = self.document.append(object, Some(name), value);
+        let member = self.document.append(object, Some(&Name::new(name)), value);
         if let Some(index) = self.notes.indexes.get_mut(&object) {
             index.entry(name.into()).or_default().push(member);
         }

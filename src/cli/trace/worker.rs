@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::record::Recorder;
 use super::report::Report;
-use crate::json::{Document, NodeId};
+use crate::json::{Document, Name, NodeId};
 use crate::plan::{Plan, Runner, Step};
 use crate::spec::Spec;
 use crate::stream::Worker;
@@ -69,7 +69,7 @@ impl<'a> Worker for Tracer<'a> {
         }
         let document = self.runner.document();
         let [id, r#type] = ["id", "type"].map(|name| {
-            let member = document.member(root, name).filter(|_| !plan.settings.reads_records)?;
+            let member = document.member(root, &Name::new(name)).filter(|_| !plan.settings.reads_records)?;
             Some(document.text(document.unedited(member)?).into_owned())
         });
         let report = Report { event: Some(number), offset, id, r#type, ..Report::default() };

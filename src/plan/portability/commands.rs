@@ -113,7 +113,7 @@ fn on_argument(step: &Step, operand: &Operand, constant: Option<&Literal>) -> Op
             "Vanus loses a value that is moved into its own child"
         }
         ("create" | "replace", _, Some(""))
-            if attribute.is_some_and(|attribute| attribute.name() == "type") =>
+            if attribute.is_some_and(|attribute| attribute.name().as_str() == "type") =>
         {
             "Vanus accepts an empty `type`"
         }

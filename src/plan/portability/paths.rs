@@ -82,7 +82,7 @@ fn on_payload(path: &Path, role: Role) -> Option<&'static str> {
 pub fn in_template(path: &Path, is_text: bool) -> Option<String> {
     let text = path.to_string();
     let is_odd = |name: &str| name.contains('-') || name.starts_with(|c: char| c.is_ascii_digit());
-    let refusal = match path.attribute().map(|attribute| attribute.name()) {
+    let refusal = match path.attribute().map(|attribute| attribute.name().as_str()) {
         _ if text.starts_with('@') => "starts with `@`",
         _ if path.is_optional => "ends in `?`",
         _ if path.descends() => "has `..`",

@@ -9,6 +9,7 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 
 use super::{Listener, Options, Origin, Place, StreamError, Totals, Worker, run_in_blocks};
+use crate::json::Name;
 use crate::json::{Document, NodeId};
 
 /// Writes each value on a line. It refuses one with a member `refuse`, notes one with a member `note`,
@@ -32,12 +33,12 @@ impl Worker for Echo {
     }
 
     fn process(&mut self, root: NodeId, offset: usize, out: &mut Vec<u8>) -> Result<(), String> {
-        for _ in 0..self.document.member(root, "expand").map_or(1, |_| 50) {
+        for _ in 0..self.document.member(root, &Name::new("expand")).map_or(1, |_| 50) {
             assert!(self.document.write(root, out, usize::MAX));
             out.push(b'\n');
         }
-        self.notes.extend(self.document.member(root, "note").map(|_| offset));
-        self.document.member(root, "refuse").map_or(Ok(()), |_| Err("refused".into()))
+        self.notes.extend(self.document.member(root, &Name::new("note")).map(|_| offset));
+        self.document.member(root, &Name::new("refuse")).map_or(Ok(()), |_| Err("refused".into()))
     }
 
     fn take_notes(&mut self) -> Vec<usize> {

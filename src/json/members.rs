@@ -8,63 +8,40 @@ use foldhash::fast::FixedState;
 use foldhash::{HashSet, HashSetExt};
 
 use super::document::Document;
-use super::node::{Kind, Node, NodeId};
+use super::name::Name;
+use super::node::{Kind, NodeId};
 use super::string;
 
 /// Goes through the members of one name, from last to first. It borrows no document, so that each can be
 /// set or removed before the next is asked for.
 pub struct Namesakes<'a> {
-    name: &'a str,
+    name: &'a Name<'a>,
     unvisited: Range<usize>,
 }
 
 impl Namesakes<'_> {
     #[inline(always)]
     pub fn next(&mut self, document: &Document) -> Option<NodeId> {
-        self.next_by(document, is_same)
-    }
-
-    /// As `next`, with a test of its own for whether a name of the right length is the one wanted.
-    #[inline(always)]
-    pub fn next_by(
-        &mut self,
-        document: &Document,
-        test: impl Fn(&[u8], &[u8]) -> bool + Copy,
-    ) -> Option<NodeId> {
-        let (nodes, short_length) = (document.index.nodes.as_slice(), Node::short_length(self.name.len()));
-        let mut members = &document.index.links[self.unvisited.clone()];
-        loop {
-            let position = members.iter().rposition(|id| nodes[id.index()].name_length == short_length)?;
-            let id = members[position];
-            members = &members[..position];
-            if is_named(&document.text, &nodes[id.index()], self.name, test) {
-                self.unvisited.end = self.unvisited.start + position;
+        let (nodes, members) =
+            (document.index.nodes.as_slice(), &document.index.links[self.unvisited.clone()]);
+        let mut members = members.iter();
+        while let Some(&id) = members.next_back() {
+            if let Some(node) = nodes.get(id.index())
+                && node.name_length == self.name.short_length
+                && self.name.is_of(node, &document.text)
+            {
+                self.unvisited.end = self.unvisited.start + members.len();
                 return Some(id);
             }
         }
+        None
     }
-}
-
-#[inline(always)]
-fn is_named(text: &[u8], member: &Node, name: &str, test: impl Fn(&[u8], &[u8]) -> bool) -> bool {
-    let start = member.key.range().start + 1;
-    match text.get(start..start + name.len()) {
-        Some(found) if member.has_plain_name() => test(found, name.as_bytes()),
-        _ => is_decoded_name(&text[member.key.range()], name, test),
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn is_decoded_name(key: &[u8], name: &str, test: impl Fn(&[u8], &[u8]) -> bool) -> bool {
-    let found = string::unescape(key);
-    found.len() == name.len() && test(found.as_bytes(), name.as_bytes())
 }
 
 impl Document {
     /// The last member of that name. Values other than objects have none.
     #[inline]
-    pub fn member(&mut self, object: NodeId, name: &str) -> Option<NodeId> {
+    pub fn member(&mut self, object: NodeId, name: &Name<'_>) -> Option<NodeId> {
         if self.kind(object) != Kind::Object {
             return None;
         }
@@ -73,13 +50,14 @@ impl Document {
     }
 
     /// The last member of that name in an open object, and whether it is the only one.
-    #[inline(never)]
-    pub fn last_member(&self, object: NodeId, name: &str) -> Option<(NodeId, bool)> {
-        let (nodes, short_length) = (self.index.nodes.as_slice(), Node::short_length(name.len()));
-        let mut found = None;
+    #[inline(always)]
+    pub fn last_member(&self, object: NodeId, name: &Name<'_>) -> Option<(NodeId, bool)> {
+        let (nodes, short_length, mut found) = (self.index.nodes.as_slice(), name.short_length, None);
         for &id in self.children(object) {
-            let node = &nodes[id.index()];
-            if node.name_length == short_length && is_named(&self.text, node, name, is_same) {
+            if let Some(node) = nodes.get(id.index())
+                && node.name_length == short_length
+                && name.is_of(node, &self.text)
+            {
                 found = Some((id, found.is_none()));
             }
         }
@@ -88,7 +66,7 @@ impl Document {
 
     /// The members of that name in an open object.
     #[inline(always)]
-    pub fn namesakes<'a>(&self, object: NodeId, name: &'a str) -> Namesakes<'a> {
+    pub fn namesakes<'a>(&self, object: NodeId, name: &'a Name<'a>) -> Namesakes<'a> {
         Namesakes { name, unvisited: self.node(object).children.range() }
     }
 
@@ -129,19 +107,5 @@ impl Document {
                 !self.node(id).has_plain_name()
                     || has_met && members[..position].iter().any(|&other| self.key_json(other) == key)
             })
-    }
-}
-
-/// Compares names of one length. Most are so short that a call to `memcmp` would be most of the cost.
-#[inline(always)]
-pub fn is_same(a: &[u8], b: &[u8]) -> bool {
-    fn ends<const N: usize>(bytes: &[u8]) -> Option<(&[u8; N], &[u8; N])> {
-        bytes.first_chunk().zip(bytes.last_chunk())
-    }
-    match b.len() {
-        2..4 => ends::<2>(a) == ends(b),
-        4..8 => ends::<4>(a) == ends(b),
-        8..=16 => ends::<8>(a) == ends(b),
-        _ => a == b,
     }
 }
