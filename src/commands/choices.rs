@@ -71,13 +71,15 @@ impl Relation {
         }
     }
 
-    /// As `if` compares: numbers exactly, and anything else by its text. Only numbers and strings have an order.
+    /// As `if` compares: numbers exactly, and null only with null, and anything else by its text. Only numbers and strings have an order.
     pub fn between(self, document: &Document, left: Value, right: Value) -> Result<bool, Cause> {
         let (kinds, left, right) = ([left.kind(), right.kind()], document.text(left), document.text(right));
         let is_equality = matches!(self, Self::Equal | Self::Unequal);
         let is_numeric = if is_equality { kinds.contains(&Kind::Number) } else { true };
         let ordering = match is_numeric.then(|| Number::compare_texts(&left, &right)).flatten() {
             Some(ordering) => ordering,
+            // The string "null" is no null.
+            None if is_equality && kinds.contains(&Kind::Null) => (kinds[0] as u8).cmp(&(kinds[1] as u8)),
             None if is_equality || kinds == [Kind::String; 2] => left.cmp(&right),
             None => {
                 let found = kinds.into_iter().find(|&kind| kind != Kind::Number).unwrap_or(Kind::Number);

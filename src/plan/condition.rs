@@ -49,7 +49,8 @@ impl Condition {
         let (left, test) = match (&*word.text(), rest.first()) {
             (test @ ("exists" | "missing"), None) => {
                 let is_variable = left.as_text().is_some_and(|text| text.value.trim().starts_with('<'));
-                let need = (test == "exists").then_some(Need::Expected);
+                // Absence is what the test is for, and worth a word only if it kept masks from ever running.
+                let need = (test == "exists" && guards_masks).then_some(Need::Expected);
                 let left = if is_variable {
                     binder.reference(left, Usage::Test, need)
                 } else {
