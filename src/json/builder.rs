@@ -97,7 +97,12 @@ impl Builder {
     /// Adds a string whose pieces `fill` pushes.
     #[inline]
     pub fn text<T>(&mut self, fill: impl FnOnce(&mut StringBuilder<'_>) -> T) -> T {
-        self.enclosed(b"\"", b'"', |out| fill(&mut StringBuilder(out)))
+        self.enclosed(b"\"", b'"', |out| {
+            let mut string = StringBuilder::new(out);
+            let result = fill(&mut string);
+            string.escape_pushed();
+            result
+        })
     }
 
     /// Adds the text that `fill` pushes: as a string, or else as the number that it spells.
@@ -106,7 +111,7 @@ impl Builder {
             return self.text(fill);
         }
         self.begin(0);
-        fill(&mut StringBuilder(self))
+        fill(&mut StringBuilder::new(self))
     }
 
     pub fn array<T>(&mut self, fill: impl FnOnce(&mut Self) -> T) -> T {
@@ -148,49 +153,86 @@ impl Builder {
 }
 
 /// The inside of a string that is being built.
-pub struct StringBuilder<'a>(&'a mut Builder);
+///
+/// Short pieces go in as they are and are escaped together, since few need it and each check has its cost.
+pub struct StringBuilder<'a> {
+    builder: &'a mut Builder,
+    /// Where the bytes start that are yet to be escaped.
+    unescaped: usize,
+}
 
-impl StringBuilder<'_> {
+impl<'a> StringBuilder<'a> {
+    const SHORT_PIECE: usize = 32;
+
+    #[inline]
+    fn new(builder: &'a mut Builder) -> Self {
+        Self { unescaped: builder.json.len(), builder }
+    }
+
     #[inline]
     pub fn push(&mut self, text: &str) {
-        if self.0.has_room(text.len()) {
-            string::write_escaped(text.as_bytes(), &mut self.0.json);
+        match text.len() {
+            0 => {}
+            length if !self.builder.has_room(length) => {}
+            ..=Self::SHORT_PIECE => self.builder.json.extend_from_slice(text.as_bytes()),
+            _ => self.push_with(|json| string::write_escaped(text.as_bytes(), json)),
         }
     }
 
     /// Pushes ASCII text with `convert` applied to it, such as a change of case.
     #[inline]
     pub fn push_ascii(&mut self, text: &str, convert: fn(&mut [u8])) {
-        let start = self.0.json.len();
-        self.push(text);
-        if self.0.json.len() - start == text.len() {
-            return convert(&mut self.0.json[start..]);
+        if self.builder.has_room(text.len()) {
+            let start = self.builder.json.len();
+            self.builder.json.extend_from_slice(text.as_bytes());
+            convert(&mut self.builder.json[start..]);
         }
-        // The letters of escapes must stay as they are.
-        let mut converted = text.as_bytes().to_vec();
-        convert(&mut converted);
-        self.0.json.truncate(start);
-        self.push(string::as_str(&converted));
     }
 
     /// Pushes a value converted to text.
     #[inline]
     pub fn push_value(&mut self, document: &Document, value: Value) {
         match document.json(value) {
-            _ if self.0.overflowed => {}
+            _ if self.builder.overflowed => {}
             [_, inner @ .., _] if value.kind() == Kind::String && string::is_plain(inner) => {
-                if self.0.has_room(inner.len()) {
-                    self.0.json.extend_from_slice(inner);
+                if self.builder.has_room(inner.len()) {
+                    self.push_with(|json| json.extend_from_slice(inner));
                 }
             }
             _ => self.push(&document.text(value)),
         }
     }
+
+    /// Pushes what `write` appends, which is already escaped.
+    #[inline]
+    fn push_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.escape_pushed();
+        write(&mut self.builder.json);
+        self.unescaped = self.builder.json.len();
+    }
+
+    #[inline]
+    fn escape_pushed(&mut self) {
+        let json = &mut self.builder.json;
+        if json.len() > self.unescaped && !string::is_plain(&json[self.unescaped..]) {
+            string::escape_in_place(json, self.unescaped);
+        }
+    }
 }
 
 impl fmt::Write for StringBuilder<'_> {
+    #[inline]
     fn write_str(&mut self, text: &str) -> fmt::Result {
         self.push(text);
+        Ok(())
+    }
+
+    #[inline]
+    fn write_char(&mut self, character: char) -> fmt::Result {
+        match u8::try_from(character) {
+            Ok(byte @ ..0x80) if self.builder.has_room(1) => self.builder.json.push(byte),
+            _ => self.push(character.encode_utf8(&mut [0; 4])),
+        }
         Ok(())
     }
 }

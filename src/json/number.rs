@@ -26,10 +26,11 @@ impl Number {
     /// The value of a JSON number, if it is finite.
     #[inline]
     pub fn from_json(json: &[u8]) -> Option<Self> {
-        if json.len() <= 18 && json.iter().all(u8::is_ascii_digit) {
-            return Some(Self::Integer(
-                json.iter().fold(0, |sum, digit| 10 * sum + i64::from(digit - b'0')).into(),
-            ));
+        let digit = |sum: u64, byte: &u8| byte.is_ascii_digit().then(|| 10 * sum + u64::from(byte & 0xf));
+        if json.len() <= 18
+            && let Some(integer) = json.iter().try_fold(0, digit)
+        {
+            return Some(Self::Integer(integer.into()));
         }
         Self::parse(super::string::as_str(json))
     }

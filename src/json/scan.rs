@@ -2,6 +2,8 @@
 //!
 //! It descends token by token, except that in a folded container it leaps over runs of plain children.
 //! It only accepts or refuses. `serde_json` words the error when one is printed.
+//!
+//! Debug builds do not inline the larger leaves, whose locals would fill a thread's stack at the deepest nesting.
 
 use super::MAX_DEPTH;
 use super::node::{Kind, Node, NodeId, Span, State};
@@ -192,7 +194,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Passes the plain children from `at` on, if there are any.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn leap(&mut self, at: usize, in_object: bool) -> Option<usize> {
         let (end, has_space) = self.stops.run(self.input, at, in_object)?;
         if has_space {
@@ -205,13 +207,13 @@ impl<'a> Scanner<'a> {
     }
 
     /// The next token's first byte and offset, for one comparison if it is the byte that was expected.
-    #[inline(always)]
+    #[inline]
     fn likely(&mut self, expected: u8, at: usize) -> Result<(u8, usize), ScanError> {
         if self.input.get(at) == Some(&expected) { Ok((expected, at)) } else { self.token(at) }
     }
 
     /// The next byte that is not space, and its offset.
-    #[inline(always)]
+    #[inline]
     fn token(&mut self, at: usize) -> Result<(u8, usize), ScanError> {
         match self.input.get(at) {
             Some(&byte) if byte > b' ' => Ok((byte, at)),
@@ -235,7 +237,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// The end of the string whose quote is at `open`, and whether it holds an escape.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn string(&mut self, open: usize, glance: Glance) -> Result<(usize, bool), ScanError> {
         let stop = match glance.first_from(open + 1) {
             Some(stop) => stop,

@@ -1,6 +1,7 @@
 //! Turns JSON strings into text and back.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
@@ -108,6 +109,20 @@ pub(super) fn write_escaped(text: &[u8], out: &mut Vec<u8>) {
     if plain < text.len() {
         write_with_escapes(&text[plain..], out);
     }
+}
+
+/// Escapes the bytes from `start` on.
+#[inline(never)]
+pub(super) fn escape_in_place(bytes: &mut Vec<u8>, start: usize) {
+    thread_local! {
+        /// Kept between events, so that a steady stream allocates nothing.
+        static UNESCAPED: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+    }
+    UNESCAPED.with_borrow_mut(|unescaped| {
+        bytes[start..].clone_into(unescaped);
+        bytes.truncate(start);
+        write_with_escapes(unescaped, bytes);
+    });
 }
 
 #[inline(never)]

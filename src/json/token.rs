@@ -23,7 +23,7 @@ pub(super) fn byte(input: &[u8], at: usize) -> Result<u8, ScanError> {
 }
 
 /// The kind and the end of a number or a word.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn scalar(input: &[u8], at: usize) -> Result<(Kind, usize), ScanError> {
     Ok(match byte(input, at)? {
         ..=b'9' => (Kind::Number, number(input, at)?),

@@ -120,14 +120,11 @@ impl Writer<'_> {
 
     /// Writes the JSON that a string holds, then quotes it in place.
     fn embedded(&mut self, string: NodeId) -> Option<()> {
+        self.out.push(b'"');
         let start = self.out.len();
         self.node(*self.document.children(string).first()?)?;
-        UNQUOTED.with_borrow_mut(|unquoted| {
-            unquoted.clear();
-            unquoted.extend_from_slice(&self.out[start..]);
-            self.out.truncate(start);
-            string::write_quoted(unquoted, self.out);
-        });
+        string::escape_in_place(self.out, start);
+        self.out.push(b'"');
         (self.out.len() <= self.ceiling).then_some(())
     }
 
@@ -136,9 +133,4 @@ impl Writer<'_> {
         (self.out.len() + (range.end - range.start) <= self.ceiling)
             .then(|| extend(self.out, &self.document.text, range))
     }
-}
-
-thread_local! {
-    /// Kept between events so that writing, which only borrows the document, allocates nothing.
-    static UNQUOTED: std::cell::RefCell<Vec<u8>> = const { std::cell::RefCell::new(Vec::new()) };
 }
