@@ -174,7 +174,7 @@ impl<'a> StringBuilder<'a> {
         match text.len() {
             0 => {}
             length if !self.builder.has_room(length) => {}
-            ..=Self::SHORT_PIECE => self.builder.json.extend_from_slice(text.as_bytes()),
+            1..=Self::SHORT_PIECE => self.builder.json.extend_from_slice(text.as_bytes()),
             _ => self.push_with(|json| string::write_escaped(text.as_bytes(), json)),
         }
     }
