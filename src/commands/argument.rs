@@ -80,6 +80,8 @@ pub struct Slot<'plan> {
     prepared: Option<Box<dyn Prepared>>,
     /// The JSON from which `prepared` was made, if it came from an event.
     prepared_from: Vec<u8>,
+    /// The value that was last compared with that JSON, so that a loop does not compare it at each turn.
+    prepared_for: Option<(u64, Value)>,
 }
 
 impl<'plan> Slot<'plan> {
@@ -92,6 +94,7 @@ impl<'plan> Slot<'plan> {
             node: None,
             prepared,
             prepared_from: Vec::new(),
+            prepared_for: None,
         }
     }
 }
@@ -257,10 +260,15 @@ pub struct Unrendered<'a>(pub &'a Template);
 #[derive(Clone, Copy)]
 pub struct Tree(pub NodeId);
 
+/// A value as a node that is open, though its children may not be.
+#[derive(Clone, Copy)]
+pub struct Opened(pub NodeId);
+
 parts! {
     (): |_| Some(());
     Value: |slot| Some(slot.value);
     Tree: |slot| slot.node.map(Tree);
+    Opened: |slot| slot.node.map(Opened);
     At<'a>: |slot| slot.operand.place().map(At);
     Found<'a>: |slot| slot.operand.place().map(|place| Found(place, slot.value));
     Unrendered<'a>: |slot| if let Source::Template(template) = &slot.operand.source { Some(Unrendered(template)) } else { None };
@@ -285,6 +293,15 @@ impl Shape for Tree {
     }
 }
 
+impl Shape for Opened {
+    #[inline]
+    fn open(document: &mut Document, slots: &mut &mut [Slot<'_>]) {
+        let Some(slot) = slots.split_off_first_mut() else { return };
+        let node = *slot.node.insert(document.add(slot.value));
+        document.open_one_level(node);
+    }
+}
+
 impl<T: Prepare> Shape for &T {
     const PREPARATION: Option<Preparation> = Some(Preparation::of::<T>());
 
@@ -293,6 +310,8 @@ impl<T: Prepare> Shape for &T {
     fn open(document: &mut Document, slots: &mut &mut [Slot<'_>]) {
         if let Some(slot) = slots.split_off_first_mut()
             && slot.operand.prepared.is_none()
+            && slot.prepared_for.replace((document.generation(), slot.value))
+                != Some((document.generation(), slot.value))
             && slot.prepared_from != document.json(slot.value)
         {
             document.json(slot.value).clone_into(&mut slot.prepared_from);

@@ -1,6 +1,6 @@
 //! Commands that measure arrays, or make something of each element.
 
-use super::argument::{At, Tree, Unrendered};
+use super::argument::{At, Opened, Tree, Unrendered};
 use super::{Cause, Outcome, Setback};
 use crate::binding::{Reference, Scope};
 use crate::json::{Kind, Name, NodeId, Number, Value};
@@ -11,7 +11,7 @@ commands! {
 
     /// Writes the number of characters in a string, elements in an array, or members in an object.
     #[example(["$.data.count", "$.data.tags"], {"tags": ["a", "b"]} => {"tags": ["a", "b"], "count": 2})]
-    Vanus fn length(cx, #[Target] target: (), value: Tree) {
+    Vanus fn length(cx, #[Target] target: (), value: Opened) {
         let length = match cx.document.kind(value.0) {
             Kind::String => cx.document.unedited(value.0).map_or(0, |text| cx.document.text(text).chars().count()),
             Kind::Array | Kind::Object => cx.document.visible_children(value.0).len(),
@@ -42,7 +42,7 @@ commands! {
 
     /// Copies each element to a member of its own: `prefix-0`, `prefix-1` and so on.
     #[example(["$.data.tags", "$.data.tag"], {"tags": ["a", "b"]} => {"tags": ["a", "b"], "tag-0": "a", "tag-1": "b"})]
-    Vanus act unfold_array(scope, #[Source] source: Tree, #[Prefix] prefix: At) { unfold(scope, source.0, &prefix.0.path)? }
+    Vanus act unfold_array(scope, #[Source] source: Opened, #[Prefix] prefix: At) { unfold(scope, source.0, &prefix.0.path)? }
 }
 
 fn unfold(scope: &mut Scope<'_>, list: NodeId, prefix: &Path) -> Outcome {

@@ -49,7 +49,7 @@ commands! {
     /// Splits text at each separator, or into characters if the separator is empty.
     #[example(["$.data.csv", ",", "$.data.cells"], {"csv": "a,,b"} => {"csv": "a,,b", "cells": ["a", "", "b"]})]
     Vanus fn split_with_delimiter(cx, #[Source] source: Text, separator: Text, #[Target] target: ()) {
-        if separator.is_empty() { cx.out.strings(pieces(&source, 1)) } else { cx.out.strings(source.split(&*separator)) }
+        if separator.is_empty() { cx.out.strings(pieces(&source, 1)) } else { cx.out.strings(split(&source, &separator)) }
     }
 
     /// Splits text in two after `position` characters.
@@ -87,6 +87,13 @@ fn split_around(text: &str, start: usize, end: usize) -> Result<[&str; 3], Cause
     let (before, rest) = split_at(text, start);
     let (inner, after) = split_at(rest, end - start);
     Ok([before, inner, after])
+}
+
+/// As `str::split`, with a vector search, which is several times as fast on long text.
+pub(super) fn split<'a>(text: &'a str, separator: &'a str) -> impl Iterator<Item = &'a str> {
+    let ends = memchr::memmem::find_iter(text.as_bytes(), separator).filter(|&at| text.is_char_boundary(at));
+    let mut start = 0;
+    ends.chain([text.len()]).map(move |end| &text[std::mem::replace(&mut start, end + separator.len())..end])
 }
 
 fn pieces(mut text: &str, size: usize) -> impl Iterator<Item = &str> {

@@ -1,6 +1,7 @@
 //! Commands that rewrite text.
 
-use super::argument::{Rest, Text, Tree};
+use super::argument::{Opened, Rest, Text};
+use super::slices::split;
 use super::{Cause, Prepare};
 use crate::json::{Builder, Kind, Literal, StringBuilder};
 use crate::pattern::{Pattern, Replacement};
@@ -40,11 +41,11 @@ commands! {
 
     /// Joins strings, numbers and the elements of arrays, with a separator between them.
     #[example(["$.data.key", "/", "$.data.year", "$.data.tags"], {"year": 2024, "tags": ["a", "b"]} => {"year": 2024, "tags": ["a", "b"], "key": "2024/a/b"})]
-    Vanus fn join(cx, #[Target] target: (), separator: Text, value: Rest<Tree>) {
+    Vanus fn join(cx, #[Target] target: (), separator: Text, value: Rest<Opened>) {
         let document = cx.document;
         cx.out.text(|out| {
             for (position, part) in value.each(document).enumerate() {
-                let Tree(part) = part?;
+                let Opened(part) = part?;
                 let pieces = match document.kind(part) {
                     Kind::Array => document.children(part),
                     Kind::String | Kind::Number => &[part],
@@ -64,7 +65,7 @@ commands! {
     #[example(["$.data.path", "\\", "/"], {"path": "a\\b\\c"} => {"path": "a/b/c"})]
     Vanus fn replace_string(cx, #[Edit] path: Text, old: Text, new: Text) {
         cx.out.text(|out| {
-            for (position, kept) in path.split(&*old).enumerate() {
+            for (position, kept) in split(&path, &old).enumerate() {
                 out.push(if position == 0 { "" } else { &new });
                 out.push(kept);
             }

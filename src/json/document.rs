@@ -7,10 +7,15 @@ use std::borrow::Cow;
 
 use super::constants::Constants;
 use super::node::{Kind, List, Node, NodeId, State, Value};
+use super::reach::Reach;
 use super::scan::{Index, Input, Scanner};
 use super::stops::Stops;
 use super::token::ScanError;
 use super::{MAX_DEPTH, number, string};
+
+/// A container larger than this is opened a level at a time, down to the depth of `MOST_RESCANS`.
+const LARGE_VALUE: usize = 64 << 10;
+const MOST_RESCANS: usize = 8;
 
 /// A limit that an event went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -41,12 +46,14 @@ pub struct Document {
     pub(super) index: Index,
     pub(super) stops: Stops,
     pub(super) scratch: Vec<u8>,
-    /// How many levels of new input are indexed at once. It grows to what the plan turns out to use.
-    reach: usize,
+    /// What is indexed as new input is read. It grows to what the plan turns out to open.
+    pub(super) reach: Reach,
     /// How much of the text outlives each event.
     constants: usize,
     /// An object put around the input, which does not count toward its depth.
     pub(super) wrapper: NodeId,
+    /// How often text has been freed.
+    generation: u64,
     /// How many nodes came with the input.
     input_nodes: usize,
     pub(super) limit: usize,
@@ -75,8 +82,9 @@ impl Document {
             index: Index::default(),
             stops: Stops::default(),
             scratch: Vec::new(),
-            reach: 1,
+            reach: Reach::levels(1),
             input_nodes: 0,
+            generation: 0,
             limit: limit.min(Self::MAX_LIMIT),
             spent: 0,
             steps: 0,
@@ -90,6 +98,11 @@ impl Document {
 
     pub fn breach(&self) -> Option<Breach> {
         self.breach
+    }
+
+    /// Equal values hold the same JSON for as long as this stays the same.
+    pub fn generation(&self) -> u64 {
+        self.generation
     }
 
     pub fn spent(&self) -> usize {
@@ -106,7 +119,7 @@ impl Document {
         self.text.truncate(mark.text);
         self.index.nodes.truncate(mark.nodes);
         self.index.links.truncate(mark.links);
-        self.spent = 0;
+        (self.spent, self.generation) = (0, self.generation + 1);
         if self.wrapper.index() >= mark.nodes {
             self.wrapper = NodeId::NONE;
         }
@@ -120,7 +133,7 @@ impl Document {
         (self.breach, self.steps) = (None, 0);
         let input = Input { bytes: input.bytes, stops: input.stops };
         let scanner =
-            Scanner::new(input, start, self.text.len(), &mut self.text, &mut self.index, self.reach);
+            Scanner::new(input, start, self.text.len(), &mut self.text, &mut self.index, &self.reach);
         let scanned = scanner.copy_value(0);
         self.input_nodes = self.index.nodes.len();
         // Names and short values are loaded as whole blocks, also near the end.
@@ -176,9 +189,24 @@ impl Document {
         let node = self.node_mut(id);
         match node.state {
             State::Folded if node.text.len() == 2 => node.state = State::Open,
-            State::Folded => self.unfold(id),
+            State::Folded => self.unfold(id, true),
             _ => self.sweep(id),
         }
+    }
+
+    /// As [`Document::open`], for a caller that will not look inside the children.
+    pub fn open_one_level(&mut self, id: NodeId) {
+        if self.kind(id).is_container() && self.node(id).state == State::Folded {
+            self.unfold(id, false);
+        }
+        self.open(id);
+    }
+
+    /// Whether a folded container has no member or string anywhere in it, as a long series of numbers has not.
+    #[inline]
+    pub fn is_nameless(&self, id: NodeId) -> bool {
+        let node = self.node(id);
+        node.state == State::Folded && memchr::memchr(b'"', &self.text[node.text.range()]).is_none()
     }
 
     /// Opens every container at or under the node.
@@ -192,18 +220,21 @@ impl Document {
     }
 
     #[inline(never)]
-    fn unfold(&mut self, id: NodeId) {
-        let (text, depth, nodes) = (self.node(id).text, self.depth(id), self.index.nodes.len());
+    fn unfold(&mut self, id: NodeId, is_wanted_deep: bool) {
+        let (Node { text, name_length, .. }, depth, nodes) =
+            (*self.node(id), self.depth(id), self.index.nodes.len());
         if self.breach.is_some() {
             return;
         }
-        if id.index() < self.input_nodes && depth >= self.reach {
-            self.reach = depth + 1;
+        if id.index() < self.input_nodes {
+            self.reach.extend_to(depth, name_length);
         }
+        // Indexing every level means that none is scanned again, but of a large value little may be wanted.
+        let is_deep = is_wanted_deep && (text.len() <= LARGE_VALUE || depth > MOST_RESCANS);
+        let reach = if is_deep { &Reach::EVERYTHING } else { &Reach::NOTHING };
+        // The text is compact, so nothing is copied.
         let input = Input::new(&self.text[text.range()], &mut self.stops);
-        // The text is compact, so nothing is copied. Indexing every level means that none is scanned again.
-        let scanner =
-            Scanner::new(input, 0, text.range().start, &mut self.scratch, &mut self.index, usize::MAX);
+        let scanner = Scanner::new(input, 0, text.range().start, &mut self.scratch, &mut self.index, reach);
         if scanner.open(id, depth).is_err() {
             self.breach = Some(Breach::Depth);
         }

@@ -5,6 +5,7 @@ use std::mem;
 use super::document::{Breach, Document, Mark};
 use super::name::{HEAD, Name};
 use super::node::{Kind, List, Node, NodeId, Span, State, Value};
+use super::reach::Reach;
 use super::scan::{Index, Input, Scanner};
 use super::{Builder, MAX_DEPTH};
 
@@ -149,7 +150,9 @@ impl Document {
             return true;
         }
         let input = Input::new(json, &mut self.stops);
-        Scanner::new(input, 0, 0, &mut self.scratch, &mut self.index, 0).skip(value.kind, depth).is_ok()
+        Scanner::new(input, 0, 0, &mut self.scratch, &mut self.index, &Reach::NOTHING)
+            .skip(value.kind, depth)
+            .is_ok()
     }
 
     /// Adds a member at the end of an object, or with no name an element at the end of an array.

@@ -7,6 +7,7 @@ use base64::engine::general_purpose::{STANDARD_PAD_INDIFFERENT, URL_SAFE_PAD_IND
 
 use super::document::{Breach, Document};
 use super::node::{Kind, NodeId, Span, State, Value};
+use super::reach::Reach;
 use super::scan::{Input, Scanner};
 use super::string;
 use super::token::ScanError;
@@ -41,7 +42,8 @@ impl Document {
         simdutf8::basic::from_utf8(bytes).ok().filter(|_| self.breach.is_none())?;
         let (mark, spent) = (self.mark(), self.spent);
         let input = Input::new(bytes, &mut self.stops);
-        let scanner = Scanner::new(input, 0, self.text.len(), &mut self.text, &mut self.index, usize::MAX);
+        let scanner =
+            Scanner::new(input, 0, self.text.len(), &mut self.text, &mut self.index, &Reach::EVERYTHING);
         match scanner.copy_value(depth) {
             Ok((root, end)) if bytes[end..].iter().all(|byte| b" \t\r\n".contains(byte)) => {
                 return self.spend(end).then_some(root);

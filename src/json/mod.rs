@@ -13,6 +13,7 @@ mod name;
 mod node;
 mod number;
 mod pretty;
+mod reach;
 mod runs;
 mod scan;
 mod stops;

@@ -1,4 +1,4 @@
-//! Validates one JSON value in full, drops the space between its tokens, and indexes its upper levels.
+//! Validates one JSON value in full, drops the space between its tokens, and indexes the part in reach.
 //!
 //! It descends token by token, except that in a folded container it leaps over runs of plain children.
 //! It only accepts or refuses. `serde_json` words the error when one is printed.
@@ -7,6 +7,7 @@
 
 use super::MAX_DEPTH;
 use super::node::{Kind, Node, NodeId, Span, State};
+use super::reach::Reach;
 use super::stops::{Glance, Stops};
 use super::token::{self, End, ScanError};
 
@@ -51,8 +52,7 @@ pub(super) struct Scanner<'a> {
     uncopied: usize,
     /// Turns an offset in the input into one in the document's text, with wrapping.
     shift: usize,
-    /// Containers at this depth and below are validated but left folded.
-    reach: usize,
+    reach: &'a Reach,
 }
 
 impl<'a> Scanner<'a> {
@@ -63,7 +63,7 @@ impl<'a> Scanner<'a> {
         destination: usize,
         compact: &'a mut Vec<u8>,
         index: &'a mut Index,
-        reach: usize,
+        reach: &'a Reach,
     ) -> Self {
         index.pending.clear();
         let shift = destination.wrapping_sub(start);
@@ -104,7 +104,7 @@ impl<'a> Scanner<'a> {
             b'"' => (Kind::String, self.string(at, glance)?.0),
             b'{' | b'[' => {
                 let kind = if first == b'{' { Kind::Object } else { Kind::Array };
-                if INDEXED && depth < self.reach {
+                if INDEXED && self.reach.covers(depth, node.name_length) {
                     let id = self.index.push(Node { kind, ..node });
                     self.index.pending.push(id);
                     let end = self.indexed_container(kind, at, id, depth)?;

@@ -114,15 +114,11 @@ fn rebuilt(document: &mut Document, id: NodeId) -> Vec<u8> {
 
 /// A document that has learnt to index that many levels at once.
 fn reaching(levels: usize) -> Document {
-    let (mut document, nest) = (Document::new(LIMIT), "[".repeat(levels) + "]".repeat(levels).as_str());
-    for _ in 1..levels {
-        let (root, _) = document.read(&mut Input::new(nest.as_bytes(), &mut Stops::default()), 0).unwrap();
-        document.open_all(root);
-    }
+    let mut document = Document::new(LIMIT);
+    document.reach = super::reach::Reach::levels(levels);
     document
 }
 
-/// The compact text of the value that `bytes` start with and its end, which every level must agree on.
 fn read(bytes: &[u8], reach: usize) -> Result<(Vec<u8>, usize), ScanError> {
     let mut results = levels().into_iter().map(|level| {
         let mut document = reaching(reach);

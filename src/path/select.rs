@@ -75,6 +75,16 @@ impl Search<'_> {
         result.inspect_err(|_| self.found.truncate(base))
     }
 
+    /// Goes on from the matches of the first `taken` segments. The rest must be names, indexes and `*`.
+    #[inline]
+    pub fn resume(mut self, from: &[NodeId], segments: &[Segment], taken: usize) -> Result<(), Obstacle> {
+        let (base, (way, rest)) = (self.found.len(), segments.split_at(taken));
+        let is_after_wildcard = way.last().is_some_and(Segment::is_wildcard);
+        from.iter()
+            .try_for_each(|&node| self.walk(node, rest, is_after_wildcard))
+            .inspect_err(|_| self.found.truncate(base))
+    }
+
     /// Takes the usual steps, a name that an object has once, without making a list.
     #[inline]
     fn walk(
@@ -191,6 +201,9 @@ impl Search<'_> {
 
     fn descend(&mut self, node: NodeId, segment: &Segment, stand_ins: &mut StandIns) {
         let Some(container) = self.container(node) else { return };
+        if matches!(segment.selectors[..], [Selector::Name(_)]) && self.document.is_nameless(container) {
+            return;
+        }
         // Each `..` can multiply the work of the one before, so visits count toward the event's limit.
         let count = self.document.open(container).len();
         if !self.document.take_steps(count) {
