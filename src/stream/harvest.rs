@@ -3,7 +3,7 @@
 use super::Worker;
 use super::fault::{Fault, Problem};
 use super::frame::{Framer, Piece, Rejected, Rules, State};
-use super::position::Extent;
+use super::position::{Extent, Ruler};
 use crate::json::Stops;
 
 /// About what a step of rejecting takes up in memory, with its message.
@@ -62,11 +62,17 @@ impl<W: Worker> Harvester<W> {
         harvest.rejected.clear();
         (harvest.accepted, harvest.is_full) = (0, false);
         let mut framer = Framer::new(bytes, ends_input, state, self.rules, &mut self.stops);
+        let mut ruler = Ruler::new(bytes);
         while !harvest.is_full
             && let Some(piece) = framer.next(self.worker.document())
         {
             match piece {
                 Piece::Value(root, range) => {
+                    // A value that lost no space in being read has no line end in it.
+                    if self.worker.document().unedited(root).is_some_and(|value| value.size() == range.len())
+                    {
+                        ruler.pass_within_line(range.clone());
+                    }
                     let written = harvest.output.len();
                     match self.worker.process(root, range.start, &mut harvest.output) {
                         Ok(()) => harvest.accepted += 1,
@@ -85,7 +91,7 @@ impl<W: Worker> Harvester<W> {
             harvest.is_full = harvest.weight() >= self.capacity;
         }
         (harvest.length, harvest.end_state) = (framer.at, framer.state);
-        harvest.extent = Extent::of(&bytes[..framer.at]);
+        harvest.extent = ruler.extent(framer.at);
         harvest.notes = Some(self.worker.take_notes());
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::fmt::{self, Display};
+use std::ops::Range;
 
 use memchr::{memchr_iter, memrchr};
 
@@ -35,10 +36,32 @@ pub struct Extent {
     last_line: u64,
 }
 
-impl Extent {
-    pub fn of(bytes: &[u8]) -> Self {
-        let last_start = memrchr(b'\n', bytes).map_or(0, |end| end + 1);
-        Self { line_ends: line_ends(&bytes[..last_start]), last_line: (bytes.len() - last_start) as u64 }
+/// Measures an extent, and need not look at the stretches that are known to lie within a line.
+pub struct Ruler<'a> {
+    bytes: &'a [u8],
+    measured: usize,
+    line_ends: u64,
+}
+
+impl<'a> Ruler<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self { bytes, measured: 0, line_ends: 0 }
+    }
+
+    #[inline]
+    pub fn pass_within_line(&mut self, stretch: Range<usize>) {
+        self.line_ends += match &self.bytes[self.measured..stretch.start] {
+            &[byte] => u64::from(byte == b'\n'),
+            gap => line_ends(gap),
+        };
+        self.measured = stretch.end;
+    }
+
+    /// The extent of the first `length` bytes.
+    pub fn extent(mut self, length: usize) -> Extent {
+        self.pass_within_line(length..length);
+        let last_end = (self.line_ends > 0).then(|| memrchr(b'\n', &self.bytes[..length])).flatten();
+        Extent { line_ends: self.line_ends, last_line: (length - last_end.map_or(0, |end| end + 1)) as u64 }
     }
 }
 
