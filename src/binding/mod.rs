@@ -10,7 +10,7 @@ mod write;
 
 pub use binder::{Binder, Bindings, Mask, Usage, Variable};
 pub use probe::{Finding, Findings, Need, Probe, ProbeId};
-pub use scope::{Scope, Spot};
+pub use scope::{Scope, Sharing, Spot};
 pub use write::WriteError;
 
 use crate::json::Value;

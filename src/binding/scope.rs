@@ -19,6 +19,17 @@ pub struct Scope<'plan> {
     /// Kept for its buffer. Clear it before use.
     pub builder: Builder,
     probes: &'plan [Probe],
+    /// Where the last shared way led, and the document's generation at the time.
+    parents: Vec<NodeId>,
+    parents_generation: Option<u64>,
+}
+
+/// A path's part in a series of edits to members of the same objects, which need find those objects only once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sharing {
+    None,
+    First,
+    Later,
 }
 
 /// Where the matches of one path lie on the stack.
@@ -35,6 +46,8 @@ impl<'plan> Scope<'plan> {
             findings: Findings::new(bindings.probes.len()),
             matches: Vec::new(),
             probes: &bindings.probes,
+            parents: Vec::new(),
+            parents_generation: None,
         }
     }
 
@@ -142,6 +155,17 @@ impl<'plan> Scope<'plan> {
     /// Pushes the places that a path under `$.data` matches. The caller pops them when it is done.
     #[inline]
     pub fn select(&mut self, place: &Place, purpose: Purpose) -> Result<Spot, Obstacle> {
+        self.select_sharing(place, purpose, Sharing::None)
+    }
+
+    /// As [`Scope::select`], for a path that may have its way in common with the one before or after it.
+    #[inline(always)]
+    pub fn select_sharing(
+        &mut self,
+        place: &Place,
+        purpose: Purpose,
+        sharing: Sharing,
+    ) -> Result<Spot, Obstacle> {
         let data = self.data();
         if purpose == Purpose::Mask {
             if self.meets_tombstone(&place.path) {
@@ -153,7 +177,8 @@ impl<'plan> Scope<'plan> {
             }
         }
         let spot = match data {
-            Some(data) => self.search(data, &place.path.segments, purpose)?,
+            Some(data) if sharing == Sharing::None => self.search(data, &place.path.segments, purpose)?,
+            Some(data) => self.search_shared(data, &place.path.segments, purpose, sharing)?,
             None => self.matches.len()..self.matches.len(),
         };
         self.record(place, !spot.is_empty());
@@ -171,6 +196,31 @@ impl<'plan> Scope<'plan> {
         let data = if start == event { self.data() } else { Some(start) };
         Search { document: &mut self.event.document, purpose, found: &mut self.matches, event, data }
             .run(start, segments)?;
+        Ok(base..self.matches.len())
+    }
+
+    fn search_shared(
+        &mut self,
+        data: NodeId,
+        segments: &[Segment],
+        purpose: Purpose,
+        sharing: Sharing,
+    ) -> Result<Spot, Obstacle> {
+        let (base, event, way) =
+            (self.matches.len(), self.event.root(), &segments[..segments.len().saturating_sub(1)]);
+        let (document, found) = (&mut self.event.document, &mut self.parents);
+        // Nodes do not outlast a collection of garbage.
+        if self.parents_generation.replace(document.generation()) != Some(document.generation())
+            || sharing == Sharing::First
+        {
+            found.clear();
+            Search { document, purpose, found, event, data: Some(data) }.run(data, way)?;
+        }
+        Search { document, purpose, found: &mut self.matches, event, data: Some(data) }.resume(
+            &self.parents,
+            segments,
+            way.len(),
+        )?;
         Ok(base..self.matches.len())
     }
 

@@ -28,6 +28,19 @@ impl Path {
         std::iter::once(first).chain(names).collect()
     }
 
+    /// Whether both go by the same names, indexes and `*` to the containers of their last step.
+    pub fn shares_way_with(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Segment, &Segment)| {
+            covers(&a.selectors[0], &b.selectors[0]) && covers(&b.selectors[0], &a.selectors[0])
+        };
+        [self, other]
+            .iter()
+            .all(|path| path.root == Root::Data && path.segments.iter().all(Segment::is_simple))
+            && self.segments.len() == other.segments.len()
+            && self.segments.len() > 1
+            && self.segments.iter().zip(&other.segments).rev().skip(1).all(is_same)
+    }
+
     /// Whether a place that one matches could be, hold or lie in a place that the other matches.
     pub fn may_overlap(&self, other: &Self) -> bool {
         if self.root != other.root {

@@ -189,7 +189,8 @@ impl<'plan> Runner<'plan> {
         let Some(place) = step.place(0).filter(|place| place.path.attribute().is_none()) else {
             return self.conclude(step, Err(Cause::NOT_IN_PAYLOAD.blaming(0)), observer);
         };
-        let spot = match self.scope.select(place, if step.masks { Purpose::Mask } else { Purpose::Write }) {
+        let purpose = if step.masks { Purpose::Mask } else { Purpose::Write };
+        let spot = match self.scope.select_sharing(place, purpose, step.sharing) {
             Ok(spot) if !spot.is_empty() => spot,
             Ok(_) if step.is_guarded && self.scope.meets_tombstone(&place.path) => {
                 return self.conclude(step, Err(Setback::TOMBSTONE), observer);

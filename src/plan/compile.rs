@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::operand::{compile_operand, default_operand, display_argument, mask};
 use super::{Action, Condition, Effect, Plan, Settings, Step, leaks, lint};
-use crate::binding::{Binder, Need, Reference, Usage};
+use crate::binding::{Binder, Need, Place, Reference, Sharing, Usage};
 use crate::commands::{self, Body, Class, Command, Flow, Operand, Role, Source};
 use crate::diagnostic::Diagnostics;
 use crate::filter::Filter;
@@ -66,7 +66,9 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn steps(&mut self, entries: &[Item], is_top_level: bool) -> Vec<Step> {
-        entries.iter().filter_map(|entry| self.step(entry, is_top_level)).collect()
+        let mut steps: Vec<_> = entries.iter().filter_map(|entry| self.step(entry, is_top_level)).collect();
+        share_ways(&mut steps);
+        steps
     }
 
     fn step(&mut self, entry: &Item, is_top_level: bool) -> Option<Step> {
@@ -113,6 +115,7 @@ impl Compiler<'_> {
                 .collect(),
             operands: operands?,
             action: action?,
+            sharing: Sharing::None,
             is_guarded: matches!(command.class, Class::Guarded | Class::Mask)
                 || body.iter().any(|step| step.is_guarded),
             body,
@@ -229,6 +232,22 @@ impl Compiler<'_> {
         };
         self.binder.diagnostics.error(&name.location, refusal);
         None
+    }
+}
+
+/// An edit in place changes nothing on the way to that place, so the next may start from where that way led.
+fn share_ways(steps: &mut [Step]) {
+    fn edited(step: &Step) -> Option<&Place> {
+        step.place(0).filter(|_| matches!(step.action, Action::Call(_, Effect::Edit)))
+    }
+    for position in 1..steps.len() {
+        if let [before, step] = &mut steps[position - 1..=position]
+            && before.masks == step.masks
+            && edited(before).zip(edited(step)).is_some_and(|(a, b)| a.path.shares_way_with(&b.path))
+        {
+            before.sharing = if before.sharing == Sharing::None { Sharing::First } else { before.sharing };
+            step.sharing = Sharing::Later;
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Condition;
-use crate::binding::{Place, Reference};
+use crate::binding::{Place, Reference, Sharing};
 use crate::commands::{Command, Failure, Function, Operand, Role, Setback, Source};
 use crate::diagnostic::Location;
 use crate::script::Script;
@@ -21,6 +21,7 @@ pub struct Step {
     /// The positions of the operands that are read for each event.
     pub reads: Vec<usize>,
     pub action: Action,
+    pub sharing: Sharing,
     /// The commands inside it.
     pub body: Vec<Step>,
     /// Whether its failure rejects the event.

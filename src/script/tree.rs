@@ -100,7 +100,15 @@ impl Tree<'_> {
             return index.get(name).cloned().unwrap_or_default();
         }
         let name = Name::new(name);
-        let mut members = self.document.namesakes(object, &name);
+        match self.document.last_member(object, &name) {
+            Some((_, false)) => self.find_repeated(object, &name),
+            only => Namesakes { last: only.map(|(member, _)| member), hidden: Vec::new() },
+        }
+    }
+
+    #[cold]
+    fn find_repeated(&self, object: NodeId, name: &Name<'_>) -> Namesakes {
+        let mut members = self.document.namesakes(object, name);
         let last = members.next(self.document);
         let mut hidden = Vec::new();
         while let Some(member) = members.next(self.document) {
