@@ -11,6 +11,12 @@ use std::fmt::Write;
 
 use jiff::SignedDuration;
 use jiff::civil::Date;
+use winnow::Parser;
+use winnow::ascii::Caseless;
+use winnow::combinator::{alt, opt};
+use winnow::error::EmptyError;
+use winnow::stream::AsChar;
+use winnow::token::{one_of, take_while};
 
 use super::FakeError;
 
@@ -62,12 +68,20 @@ fn read<'a>(layout: &str, text: &'a str) -> Option<(Date, &'a str)> {
         };
         *field = *field * 10 + char::from(found).to_digit(10)? as i16;
     }
-    // What follows is copied, so it must not be just any text.
-    let is_time = matches!(
-        time.as_bytes(),
-        [] | [b'T' | b't' | b' ', b'0'..=b'2', b'0'..=b'9', b':', b'0'..=b'5', b'0'..=b'9', ..]
-    );
-    is_time.then_some((Date::new(year, month as i8, day as i8).ok()?, time))
+    let date = Date::new(year, month as i8, day as i8).ok()?;
+    (time.is_empty() || is_time_of_day(time)).then_some((date, time))
+}
+
+/// What follows a date is copied, so all of it must be a time and its zone.
+fn is_time_of_day(text: &str) -> bool {
+    let two = || take_while(2, AsChar::is_dec_digit);
+    let seconds = (':', two(), opt((one_of(['.', ',']), take_while(1..=9, AsChar::is_dec_digit))));
+    let half = (opt(' '), alt((Caseless("am"), Caseless("pm"))));
+    let offset = (opt(' '), one_of(['+', '-']), two(), opt((opt(':'), two())));
+    let zone = alt((Caseless("z"), " UTC", " GMT"));
+    let mut time =
+        (one_of(['T', 't', ' ']), two(), ':', two(), opt(seconds), opt(half), opt(offset), opt(zone));
+    Parser::<_, _, EmptyError>::parse(&mut time, text).is_ok()
 }
 
 /// The date with day and month exchanged, if there is one.

@@ -75,20 +75,15 @@ fn one_seed_gives_one_person() {
     assert!(email.starts_with(&format!("{first}.{last}.").to_lowercase()));
 }
 
-fn assert_distinct_emails(count: usize) {
-    let emails = (0..count).map(|user| fake(Kind::Email, &format!("{user}@corp.test"), None, false).unwrap());
-    assert_eq!(emails.collect::<HashSet<_>>().len(), count);
-}
-
 #[test]
-fn emails_are_distinct() {
-    assert_distinct_emails(5_000);
-}
-
-#[test]
-#[ignore = "slow unless optimised"]
 fn a_million_emails_are_distinct() {
-    assert_distinct_emails(1_000_000);
+    let key = Key::new(b"test key");
+    let emails = (0..1_000_000).map(|user| {
+        let mut email = String::with_capacity(64);
+        key.fake(Kind::Email, &format!("{user}@corp.test"), None, false, &mut email).unwrap();
+        email
+    });
+    assert_eq!(emails.collect::<HashSet<_>>().len(), 1_000_000);
 }
 
 #[test]
@@ -99,6 +94,8 @@ fn dates_move_within_a_year_in_their_own_format() {
             "%F",
             "%FT08:30:00.5+02:00",
             "%F 08:30:00 UTC",
+            "%F 08:30:00.123 +0000 UTC",
+            "%m/%d/%Y 08:30 PM",
             "%Y/%m/%d",
             "%Y%m%d",
             "%d.%m.%Y",
@@ -120,7 +117,8 @@ fn dates_with_one_seed_keep_their_distance() {
 
 #[test]
 fn refuses_what_it_cannot_hide() {
-    for text in ["", "2023-02-29", "13/13/2020", "2020-01-01 Ann Lee", "2020-01-0é", "1700000000"] {
+    let with_more = ["2020-01-01 Ann Lee", "2020-01-01 08:30 Ann Lee", "2020-01-01T08:30:00Z ANN"];
+    for text in ["", "2023-02-29", "13/13/2020", "2020-01-0é", "1700000000"].into_iter().chain(with_more) {
         assert_eq!(fake(Kind::Date, text, None, false), Err(FakeError::NotADate), "{text}");
     }
     assert_eq!(fake(Kind::Shape, "ᚠᚢᚦ", None, false), Err(FakeError::UnknownScript));
