@@ -44,17 +44,10 @@ commands! {
     #[example(["$.data.account", "shape"], {"account": "NO-4471-x"} => {"account": "KT-1467-m"})]
     #[with(needs_key = true)]
     Mask fn fake(cx, #[Edit] path: Value, kind: &Fake, #[Test] by: Option<Text>) {
-        use pseudonym::Kind::Shape;
-        let (key, text) = (key(cx.ambient)?, cx.document.text(path));
-        match (kind, path.kind()) {
-            (Fake::Choice(choices), _) => cx.out.raw(choices[key.choose(by.as_ref().unwrap_or(&text), choices.len())].json().as_bytes()),
-            (Fake::Kind(Shape), found @ (Kind::Boolean | Kind::Array | Kind::Object)) => {
-                Err(Cause::Type { wanted: "a string or a number", found }.blaming(0))?
-            }
-            (&Fake::Kind(kind), found) => {
-                let is_number = found == Kind::Number && kind.keeps_numbers();
-                cx.out.token(!is_number, |out| key.fake(kind, &text, by.as_deref(), is_number, out))?
-            }
+        let key = key(cx.ambient)?;
+        match kind {
+            Fake::Choice(choices) => cx.out.raw(choices[key.choose(&by.unwrap_or_else(|| cx.document.text(path)), choices.len())].json().as_bytes()),
+            &Fake::Kind(kind) => key.fake_value(kind, cx.document, path, by.as_deref(), cx.out).map_err(|error| Cause::from(error).blaming(0))?,
         }
     }
 

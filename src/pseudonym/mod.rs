@@ -38,6 +38,8 @@ use sha2::Sha256;
 
 use person::Person;
 
+use crate::json::{self, Builder, Document, Value};
+
 /// Why a value could not be faked. It never holds the value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FakeError {
@@ -47,6 +49,8 @@ pub enum FakeError {
     /// The text holds a character that can be neither replaced nor safely kept.
     #[error("the text has a character from a script that `shape` does not cover")]
     UnknownScript,
+    #[error("expected a string or a number, found {0}")]
+    Shapeless(json::Kind),
 }
 
 /// What a fake looks like.
@@ -71,11 +75,6 @@ pub enum Kind {
 impl Kind {
     /// The name of each kind in a spec.
     pub const NAMES: &[&str] = &["first_name", "last_name", "name", "phone", "date", "email", "shape"];
-
-    /// Whether its fake of a number is a number.
-    pub fn keeps_numbers(self) -> bool {
-        matches!(self, Self::Shape | Self::Date)
-    }
 
     /// The kind that has this name.
     pub fn from_name(name: &str) -> Option<Self> {
@@ -119,10 +118,25 @@ impl Key {
         hexadecimal
     }
 
+    /// Adds a fake for a value. The `shape` or `date` of a number is a number, and any other fake is a string.
+    pub fn fake_value(
+        &self,
+        kind: Kind,
+        document: &Document,
+        value: Value,
+        by: Option<&str>,
+        out: &mut Builder,
+    ) -> Result<(), FakeError> {
+        let is_number = match (kind, value.kind()) {
+            (Kind::Shape | Kind::Date, json::Kind::Number) => true,
+            (Kind::Shape, found) if found != json::Kind::String => return Err(FakeError::Shapeless(found)),
+            _ => false,
+        };
+        out.token(!is_number, |out| self.fake(kind, &document.text(value), by, is_number, out))
+    }
+
     /// Writes a fake for `text`, or nothing if it fails. Errors from `out` are ignored.
-    ///
-    /// `is_number` says that `text` is a JSON number; a `shape` or `date` is then one too.
-    pub fn fake(
+    fn fake(
         &self,
         kind: Kind,
         text: &str,

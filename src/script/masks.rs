@@ -26,13 +26,8 @@ pub(super) fn fake(world: &mut World, arguments: &mut [&mut Dynamic]) -> Fallibl
         }
         let kind = pseudonym::Kind::from_name(&document.text(kind));
         let kind = kind.ok_or_else(|| refusal("not a known kind, or an array of values"))?;
-        if kind == pseudonym::Kind::Shape && !matches!(value.kind(), Kind::String | Kind::Number) {
-            return Err(refusal(format!("expected a string or a number, found {}", value.kind())));
-        }
-        let is_number = value.kind() == Kind::Number && kind.keeps_numbers();
-        let (text, by, mut out) =
-            (document.text(value), by.map(|by| document.text(by)), Builder::new(document.limit()));
-        out.token(!is_number, |out| key.fake(kind, &text, by.as_deref(), is_number, out)).map_err(refusal)?;
+        let (by, mut out) = (by.map(|by| document.text(by)), Builder::new(document.limit()));
+        key.fake_value(kind, document, value, by.as_deref(), &mut out).map_err(refusal)?;
         Ok(document.store_built(&mut out))
     })
 }
