@@ -44,6 +44,7 @@ pub fn run(arguments: &RunArguments) -> Result<Status> {
         arguments.rejects.as_deref().map(|file| open_rejects(file, &origins, arguments)).transpose()?;
     let shows_progress = !arguments.quiet && !output.is_terminal && io::stderr().is_terminal();
     let progress = if shows_progress { Progress::of(&origins) } else { Progress::default() };
+    stream::enlarge_pipe(io::stdout());
 
     let summary = Job { plan: &plan, output, threads: arguments.threads }.run(
         &origins,

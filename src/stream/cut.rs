@@ -6,20 +6,21 @@ use super::frame::State;
 
 /// How far into an input its first name is looked for.
 pub const HEAD_LENGTH: usize = 256;
+const STRETCH: usize = 4096;
 
 /// What the start of an input suggests about the rest.
 #[derive(Default)]
 pub struct Layout {
     is_batch: bool,
     /// How the first object starts, up to its first colon. When indented, this also tells its depth.
-    opening: Option<memmem::FinderRev<'static>>,
+    opening: Option<memmem::Finder<'static>>,
 }
 
 impl Layout {
     pub fn of(head: &[u8], arrays_are_batches: bool) -> Self {
         let opening = memchr(b'{', head).and_then(|start| {
             let colon = start + memchr(b':', &head[start..])?;
-            Some(memmem::FinderRev::new(&head[start..=colon]).into_owned())
+            Some(memmem::Finder::new(&head[start..=colon]).into_owned())
         });
         Self { is_batch: arrays_are_batches && head.trim_ascii_start().starts_with(b"["), opening }
     }
@@ -33,7 +34,14 @@ impl Layout {
             let mut starts = memrchr_iter(b'\n', fresh).map(|end| end + 1);
             starts.find_map(|start| is_outermost(bytes, from + start).then(|| judge(start))?)
         };
-        let by_opening = || self.opening.as_ref()?.rfind_iter(fresh).find_map(judge);
+        // Only a forward search uses vectors, so it takes one stretch after another from the end.
+        let by_opening = || {
+            let (opening, mut starts) = (self.opening.as_ref()?, (0..fresh.len()).step_by(STRETCH).rev());
+            starts.find_map(|start| {
+                let stretch = &fresh[start..fresh.len().min(start + STRETCH + HEAD_LENGTH)];
+                opening.find_iter(stretch).filter_map(|at| judge(start + at)).last()
+            })
+        };
         if self.is_batch { by_opening().or_else(by_line) } else { by_line().or_else(by_opening) }
     }
 

@@ -141,6 +141,15 @@ pub fn open_rejects(path: impl AsRef<Path>) -> io::Result<File> {
     Ok(file)
 }
 
+/// Lets a pipe's writer run ahead by whole blocks. On anything else this fails, and does no harm.
+#[cfg(target_os = "linux")]
+pub fn enlarge_pipe(pipe: impl std::os::fd::AsFd) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn enlarge_pipe<T>(_: T) {}
+
 /// Options for writing, and for a new file's mode where files have one.
 fn options(_mode: u32) -> fs::OpenOptions {
     let mut options = File::options();

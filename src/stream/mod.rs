@@ -23,7 +23,7 @@ use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
-pub use files::{StagedFile, open_rejects};
+pub use files::{StagedFile, enlarge_pipe, open_rejects};
 pub use source::Origin;
 
 use crate::json::{Document, NodeId};

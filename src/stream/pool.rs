@@ -119,7 +119,7 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
     }
 
     fn next_job(&self) -> Option<Job<Notes>> {
-        let mut feed = lock(&self.feed);
+        let mut feed = lock_soon(&self.feed);
         if feed.is_exhausted() {
             return None;
         }
@@ -184,6 +184,13 @@ impl<Notes> Drop for StopOnPanic<'_, '_, Notes> {
             self.0.progress.notify_all();
         }
     }
+}
+
+/// Reading a block takes less time than going to sleep and being woken, so this first waits awake for a while.
+fn lock_soon<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    const TRIES: usize = 100;
+    let attempt = |_| mutex.try_lock().map_err(|_| thread::yield_now()).ok();
+    (0..TRIES).find_map(attempt).unwrap_or_else(|| lock(mutex))
 }
 
 /// Poison is ignored, since the panic behind it ends the run.

@@ -51,7 +51,7 @@ impl<'a> Source<'a> {
     /// Opens the origin. The bytes read from it, before decoding, are added to `bytes_read`.
     pub fn open(origin: &'a Origin, bytes_read: Arc<AtomicU64>) -> io::Result<Self> {
         let from_file = |file| {
-            enlarge_pipe(&file);
+            super::enlarge_pipe(&file);
             let file = Arc::new(file);
             (Box::new(Arc::clone(&file)) as Box<dyn Read + Send>, Some(file))
         };
@@ -144,12 +144,6 @@ fn unbuffered_stdin() -> io::Result<File> {
     #[cfg(windows)]
     let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
     handle.map(File::from)
-}
-
-/// Lets the writer run ahead by whole blocks. On anything but a pipe this fails, and does no harm.
-fn enlarge_pipe(_file: &File) {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::pipe::fcntl_setpipe_size(_file, 1 << 20);
 }
 
 #[cfg(unix)]
