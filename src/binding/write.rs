@@ -97,10 +97,12 @@ impl Scope<'_> {
         must_be_new: bool,
         value: Value,
     ) -> Result<(), WriteError> {
-        if must_be_new && self.event.attribute(attribute.name()).is_some() {
-            return Err(WriteError::Exists);
-        }
-        self.event.set_attribute(attribute, value).map_err(WriteError::Attribute)
+        let written = match must_be_new.then(|| self.event.find_attribute(attribute.name())) {
+            Some(None) => self.event.add_attribute(attribute, value),
+            Some(Some(old)) if self.event.document.kind(old) != Kind::Null => return Err(WriteError::Exists),
+            _ => self.event.set_attribute(attribute, value),
+        };
+        written.map_err(WriteError::Attribute)
     }
 
     /// Writes at the end of names and indexes under `$.data`.

@@ -80,7 +80,7 @@ fn relocate(scope: &mut Scope<'_>, Found(source, value): Found<'_>, target: &Pla
         if let Some(attribute) = source.path.attribute() {
             // One that cannot be removed has been copied.
             _ = scope.event.remove_attribute(attribute);
-        } else if target.path.may_overlap(&source.path) {
+        } else if target.path.may_lie_within(&source.path) {
             outcome = outcome.and(vacate_around(scope, sources, &target.path, value));
         } else {
             sources.for_each(|position| scope.remove(scope.matches[position]));

@@ -117,25 +117,26 @@ const EXTENSION: &str = "a string, a boolean or a 32-bit integer";
 impl Event {
     /// The attribute's value, unless it is missing or null.
     #[inline]
-    pub fn attribute(&mut self, name: &Name<'_>) -> Option<Value> {
-        self.document.open(self.root);
-        self.peek_attribute(name)
-    }
-
-    /// As [`Event::attribute`], for an event that has not been edited since it was admitted.
-    #[inline]
-    pub fn peek_attribute(&self, name: &Name<'_>) -> Option<Value> {
+    pub fn attribute(&self, name: &Name<'_>) -> Option<Value> {
         self.document.unedited(self.find_attribute(name)?).filter(|value| value.kind() != Kind::Null)
     }
 
     #[inline]
-    pub(super) fn find_attribute(&self, name: &Name<'_>) -> Option<NodeId> {
-        self.document.namesakes(self.root, name).next(&self.document)
+    pub fn find_attribute(&self, name: &Name<'_>) -> Option<NodeId> {
+        self.document.peek_member(self.root, name)
     }
 
     pub fn set_attribute(&mut self, attribute: &Attribute, value: Value) -> Result<(), AttributeError> {
         let accepted = attribute.accept(&mut self.document, value)?;
         self.assign(&attribute.name, accepted);
+        Ok(())
+    }
+
+    /// Sets an attribute that no member is known to spell.
+    pub fn add_attribute(&mut self, attribute: &Attribute, value: Value) -> Result<(), AttributeError> {
+        if let Some(value) = attribute.accept(&mut self.document, value)? {
+            self.document.append(self.root, Some(&attribute.name), value);
+        }
         Ok(())
     }
 
@@ -154,18 +155,19 @@ impl Event {
 
     /// Sets or removes each member that spells the name, and says whether there was one.
     pub(super) fn assign(&mut self, name: &Name<'_>, value: Option<Value>) -> bool {
-        self.document.open(self.root);
-        let (mut spellings, mut was_present) = (self.document.namesakes(self.root, name), false);
-        while let Some(member) = spellings.next(&self.document) {
-            was_present = true;
-            match value {
-                Some(value) => self.document.set(member, value),
-                None => self.document.remove(member),
-            }
+        let (document, root) = (&mut self.document, self.root);
+        let Some((last, is_only)) = document.last_member(root, name) else {
+            _ = value.map(|value| document.append(root, Some(name), value));
+            return false;
+        };
+        let assign = |document: &mut Document, member| match value {
+            Some(value) => document.set(member, value),
+            None => document.remove(member),
+        };
+        if !is_only {
+            document.hidden_members(root, name).into_iter().for_each(|hidden| assign(document, hidden));
         }
-        if let Some(value) = value.filter(|_| !was_present) {
-            self.document.append(self.root, Some(name), value);
-        }
-        was_present
+        assign(document, last);
+        true
     }
 }

@@ -61,7 +61,7 @@ impl Event {
             Kind::Object => self.document.open(root),
             other => return Err(AdmissionError::NotAnObject(other)),
         };
-        match (self.document.last_member(root, DATA), self.document.last_member(root, DATA_BASE64)) {
+        match (self.document.last_member(root, DATA), self.document.peek_member(root, DATA_BASE64)) {
             (Some((data, true)), None) => self.data = Some(data),
             _ => self.admit_unusual()?,
         }
@@ -93,13 +93,11 @@ impl Event {
 
     /// Judges an object that has no `data`, or more than one member for its payload.
     fn admit_unusual(&mut self) -> Result<(), AdmissionError> {
-        let (document, mut count, mut nulls) = (&self.document, 0, Vec::new());
-        for mut members in [DATA, DATA_BASE64].map(|name| document.namesakes(self.root, name)) {
-            while let Some(member) = members.next(document) {
-                count += 1;
-                nulls.extend((document.kind(member) == Kind::Null).then_some(member));
-            }
-        }
+        let (document, root) = (&self.document, self.root);
+        let payloads =
+            || [DATA, DATA_BASE64].into_iter().flat_map(|name| document.namesakes(root, name).rev());
+        let nulls: Vec<_> = payloads().filter(|&member| document.kind(member) == Kind::Null).collect();
+        let count = payloads().count();
         if count == 0
             && ["id", "source", "type"]
                 .iter()

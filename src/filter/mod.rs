@@ -56,7 +56,7 @@ impl Filter {
 impl Subject {
     fn read(&self, scope: &mut Scope<'_>) -> Option<Value> {
         match self {
-            Self::Attribute(name) => scope.event.peek_attribute(name),
+            Self::Attribute(name) => scope.event.attribute(name),
             Self::Payload(path) => {
                 let payload = scope.event.decoded_payload()?;
                 scope.read_many(payload, &path.segments).filter(|value| value.kind() != Kind::Null)
@@ -66,7 +66,7 @@ impl Subject {
 }
 
 fn sql_attribute<'a>(event: &'a Event, name: &str) -> Option<sql::Scalar<'a>> {
-    let value = event.peek_attribute(&Name::ignoring_case(name)).filter(|_| name != "data")?;
+    let value = event.attribute(&Name::ignoring_case(name)).filter(|_| name != "data")?;
     let text: Cow<'a, str> = event.document.text(value);
     Some(match (value.kind(), text.parse()) {
         (Kind::Boolean, _) => sql::Scalar::Boolean(text == "true"),

@@ -227,7 +227,7 @@ impl fmt::Write for StringBuilder<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn write_char(&mut self, character: char) -> fmt::Result {
         match u8::try_from(character) {
             Ok(byte @ ..0x80) if self.builder.has_room(1) => self.builder.json.push(byte),

@@ -19,10 +19,10 @@ impl Constants {
     pub fn add(&mut self, literal: &Literal) -> Value {
         let start = self.text.len();
         self.text.extend_from_slice(literal.json().as_bytes());
-        Value { kind: literal.kind(), text: Span::new(start, self.text.len()) }
+        Value::new(literal.kind(), Span::new(start, self.text.len()))
     }
 
     pub fn json(&self, value: Value) -> &str {
-        super::string::as_str(&self.text[value.text.range()])
+        super::string::as_str(&self.text[value.span().range()])
     }
 }

@@ -130,7 +130,7 @@ impl Document {
     #[inline]
     pub fn read(&mut self, input: &mut Input<'_>, start: usize) -> Result<(NodeId, usize), ScanError> {
         self.rewind(Mark { text: self.constants, nodes: 0, links: 0 });
-        (self.breach, self.steps) = (None, 0);
+        (self.breach, self.steps, self.index.has_escaped_name) = (None, 0, false);
         let input = Input { bytes: input.bytes, stops: input.stops };
         let scanner =
             Scanner::new(input, start, self.text.len(), &mut self.text, &mut self.index, &self.reach);
@@ -182,6 +182,16 @@ impl Document {
             self.prepare_children(id);
         }
         self.children(id)
+    }
+
+    /// Makes an object ready to be searched by name, and says whether the node is one.
+    #[inline(always)]
+    pub fn unfold_object(&mut self, id: NodeId) -> bool {
+        let Node { kind, state, .. } = *self.node(id);
+        if kind == Kind::Object && state == State::Folded {
+            self.prepare_children(id);
+        }
+        kind == Kind::Object
     }
 
     #[inline(never)]
@@ -251,12 +261,12 @@ impl Document {
     #[inline]
     pub fn unedited(&self, id: NodeId) -> Option<Value> {
         let Node { kind, text, state, .. } = *self.node(id);
-        (state != State::Edited).then_some(Value { kind, text })
+        (state != State::Edited).then_some(Value::new(kind, text))
     }
 
     #[inline]
     pub fn json(&self, value: Value) -> &[u8] {
-        &self.text[value.text.range()]
+        &self.text[value.span().range()]
     }
 
     pub fn json_text(&self, value: Value) -> &str {

@@ -65,7 +65,7 @@ impl Document {
         }
         let start = self.text.len();
         self.text.extend_from_slice(json);
-        Value { kind: Kind::of(json), text: Span::new(start, self.text.len()) }
+        Value::new(Kind::of(json), Span::new(start, self.text.len()))
     }
 
     pub fn store_string(&mut self, text: &str) -> Value {
@@ -116,7 +116,7 @@ impl Document {
     /// A new node that holds the value and has no parent.
     #[inline]
     pub fn add(&mut self, value: Value) -> NodeId {
-        self.index.push(Node::new(value.kind, value.text))
+        self.index.push(Node::new(value.kind, value.span()))
     }
 
     /// Replaces the node's value. Its former children are left with no parent.
@@ -132,7 +132,7 @@ impl Document {
             links[old.children.range()].iter().for_each(|child| nodes[child.index()].parent = NodeId::NONE);
         }
         let Node { key, name_length, parent, .. } = old;
-        nodes[id.index()] = Node { key, name_length, parent, ..Node::new(value.kind, value.text) };
+        nodes[id.index()] = Node { key, name_length, parent, ..Node::new(value.kind, value.span()) };
         self.mark_edited(parent);
     }
 
@@ -144,7 +144,7 @@ impl Document {
     }
 
     fn fits_depth(&mut self, id: NodeId, value: Value) -> bool {
-        let (depth, json) = (self.depth(id), &self.text[value.text.range()]);
+        let (depth, json) = (self.depth(id), &self.text[value.span().range()]);
         let room = MAX_DEPTH.saturating_sub(depth);
         if json.len() / 2 <= room || memchr::memchr2_iter(b'{', b'[', json).nth(room).is_none() {
             return true;
@@ -157,7 +157,7 @@ impl Document {
 
     /// Adds a member at the end of an object, or with no name an element at the end of an array.
     pub fn append(&mut self, container: NodeId, name: Option<&Name<'_>>, value: Value) -> NodeId {
-        let node = Node::new(value.kind, value.text);
+        let node = Node::new(value.kind, value.span());
         if !self.spend(size_of::<Node>() + name.map_or(0, |name| name.len()) + value.size()) {
             return self.index.push(node);
         }
@@ -224,6 +224,7 @@ impl Document {
         let start = self.text.len();
         name.write(&mut self.text);
         let key = Span::new(start, self.text.len());
+        self.index.has_escaped_name |= key.len() != name.len() + 2;
         self.text.extend_from_slice(&AFTER_NAME);
         Node { key, name_length: name.short_length, ..node }
     }

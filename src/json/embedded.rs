@@ -102,7 +102,7 @@ impl Document {
 
     /// The first character of an unedited string that is neither space nor a byte order mark.
     pub fn first_character(&self, string: NodeId) -> Option<char> {
-        let value = Value { kind: Kind::String, text: self.node(string).text };
+        let value = Value::new(Kind::String, self.node(string).text);
         match *self.json(value) {
             [_, first @ (b'!'..=b'[' | b']'..=b'~'), _, ..] => Some(char::from(first)),
             _ => self.text(value).chars().find(|&c| !c.is_ascii_whitespace() && c != '\u{feff}'),

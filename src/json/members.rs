@@ -2,72 +2,82 @@
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
-use std::ops::Range;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashSet, HashSetExt};
 
 use super::document::Document;
 use super::name::Name;
-use super::node::{Kind, NodeId};
+use super::node::{Kind, Node, NodeId};
 use super::string;
-
-/// Goes through the members of one name, from last to first. It borrows no document, so that each can be
-/// set or removed before the next is asked for.
-pub struct Namesakes<'a> {
-    name: &'a Name<'a>,
-    unvisited: Range<usize>,
-}
-
-impl Namesakes<'_> {
-    #[inline(always)]
-    pub fn next(&mut self, document: &Document) -> Option<NodeId> {
-        let (nodes, members) =
-            (document.index.nodes.as_slice(), &document.index.links[self.unvisited.clone()]);
-        let mut members = members.iter();
-        while let Some(&id) = members.next_back() {
-            if let Some(node) = nodes.get(id.index())
-                && node.name_length == self.name.short_length
-                && self.name.is_of(node, &document.text)
-            {
-                self.unvisited.end = self.unvisited.start + members.len();
-                return Some(id);
-            }
-        }
-        None
-    }
-}
 
 impl Document {
     /// The last member of that name. Values other than objects have none.
-    #[inline]
+    #[inline(always)]
     pub fn member(&mut self, object: NodeId, name: &Name<'_>) -> Option<NodeId> {
-        if self.kind(object) != Kind::Object {
-            return None;
-        }
-        self.open(object);
-        self.namesakes(object, name).next(self)
+        self.unfold_object(object).then(|| self.peek_member(object, name))?
     }
 
-    /// The last member of that name in an open object, and whether it is the only one.
+    /// As [`Document::member`], for an object that has been opened.
+    #[inline(always)]
+    pub fn peek_member(&self, object: NodeId, name: &Name<'_>) -> Option<NodeId> {
+        self.seek::<false>(object, name).map(|(last, _)| last)
+    }
+
+    /// The last member of that name in an object that has been opened, and whether it is the only one.
     #[inline(always)]
     pub fn last_member(&self, object: NodeId, name: &Name<'_>) -> Option<(NodeId, bool)> {
-        let (nodes, short_length, mut found) = (self.index.nodes.as_slice(), name.short_length, None);
-        for &id in self.children(object) {
-            if let Some(node) = nodes.get(id.index())
-                && node.name_length == short_length
-                && name.is_of(node, &self.text)
-            {
-                found = Some((id, found.is_none()));
-            }
-        }
-        found
+        self.seek::<true>(object, name)
     }
 
-    /// The members of that name in an open object.
+    /// Most objects are small, so the search costs less than setting up for it. With no call in its loop, that
+    /// takes few registers.
+    #[inline(never)]
+    fn seek<const FINDS_REPEATS: bool>(&self, object: NodeId, name: &Name<'_>) -> Option<(NodeId, bool)> {
+        if !name.is_short_and_plain || self.index.has_escaped_name {
+            return self.seek_by_spelling(object, name, FINDS_REPEATS);
+        }
+        let mut found = None;
+        for &id in self.children(object).iter().rev() {
+            if let Some(node) = self.index.nodes.get(id.index())
+                && node.name_length == name.short_length
+            {
+                match name.shares_head(node, &self.text) {
+                    Some(true) if node.parent != object => {}
+                    Some(true) if found.is_some() => return found.map(|last| (last, false)),
+                    Some(true) if FINDS_REPEATS => found = Some(id),
+                    Some(true) => return Some((id, true)),
+                    Some(false) => {}
+                    None => return self.seek_by_spelling(object, name, FINDS_REPEATS),
+                }
+            }
+        }
+        found.map(|only| (only, true))
+    }
+
+    #[inline(never)]
+    fn seek_by_spelling(
+        &self,
+        object: NodeId,
+        name: &Name<'_>,
+        finds_repeats: bool,
+    ) -> Option<(NodeId, bool)> {
+        let mut members = self.namesakes(object, name);
+        Some((members.next_back()?, !finds_repeats || members.next_back().is_none()))
+    }
+
+    /// The members of that name in an object that has been opened.
     #[inline(always)]
-    pub fn namesakes<'a>(&self, object: NodeId, name: &'a Name<'a>) -> Namesakes<'a> {
-        Namesakes { name, unvisited: self.node(object).children.range() }
+    pub fn namesakes(&self, object: NodeId, name: &Name<'_>) -> impl DoubleEndedIterator<Item = NodeId> {
+        let is_namesake = move |node: &Node| name.is_of(node, &self.text) && node.parent == object;
+        let nodes = self.index.nodes.as_slice();
+        self.children(object).iter().copied().filter(move |id| nodes.get(id.index()).is_some_and(is_namesake))
+    }
+
+    /// The members of that name which a later one hides from readers.
+    #[cold]
+    pub fn hidden_members(&self, object: NodeId, name: &Name<'_>) -> Vec<NodeId> {
+        self.namesakes(object, name).rev().skip(1).collect()
     }
 
     /// A member's decoded name.

@@ -9,15 +9,15 @@ use super::string;
 /// How many bytes of a name are compared at once.
 pub(super) const HEAD: usize = 16;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Name<'a> {
     text: Cow<'a, str>,
     /// The first bytes, and the bits of them that a key must share.
-    head: u128,
-    mask: u128,
+    head: [u8; HEAD],
+    mask: [u8; HEAD],
     pub(super) short_length: u8,
     /// Whether the head is all of it, and needs no escape.
-    is_short_and_plain: bool,
+    pub(super) is_short_and_plain: bool,
     ignores_case: bool,
 }
 
@@ -34,8 +34,8 @@ impl<'a> Name<'a> {
             ((low.wrapping_sub(ONES * 0x21) & !low) | (other.wrapping_sub(ONES) & !other)) & (ONES * 0x80);
         Self {
             text: Cow::Borrowed(text),
-            head,
-            mask: !u128::MAX.unbounded_shl(8 * length as u32),
+            head: padded,
+            mask: (!u128::MAX.unbounded_shl(8 * length as u32)).to_le_bytes(),
             short_length: Node::short_length(text.len()),
             is_short_and_plain: stops == 0 && text.len() <= HEAD,
             ignores_case: false,
@@ -47,7 +47,7 @@ impl<'a> Name<'a> {
         let mut name = Self::new(text);
         let mut at = 0;
         while at < text.len() && at < HEAD {
-            name.mask &= !((text.as_bytes()[at].is_ascii_alphabetic() as u128) << (8 * at + 5));
+            name.mask[at] &= !((text.as_bytes()[at].is_ascii_alphabetic() as u8) << 5);
             at += 1;
         }
         name.ignores_case = true;
@@ -63,17 +63,26 @@ impl<'a> Name<'a> {
         Name { text: Cow::Owned(self.text.into_owned()), ..self }
     }
 
-    /// Whether a member has this name, given that its `name_length` is the same.
+    /// Whether a member's key starts as this name does, unless it lies too near the end of the text to be loaded.
+    #[inline(always)]
+    pub(super) fn shares_head(&self, member: &Node, text: &[u8]) -> Option<bool> {
+        let start = member.key.range().start + 1;
+        let found = text.get(start..start + HEAD)?;
+        let mut is_same = true;
+        for (at, &byte) in found.iter().enumerate() {
+            is_same &= (byte ^ self.head[at]) & self.mask[at] == 0;
+        }
+        Some(is_same)
+    }
+
     #[inline(always)]
     pub(super) fn is_of(&self, member: &Node, text: &[u8]) -> bool {
-        let start = member.key.range().start + 1;
-        match text.get(start..start + HEAD).and_then(<[u8]>::first_chunk) {
-            Some(&found) if member.key.len() == self.text.len() + 2 => {
-                (u128::from_le_bytes(found) ^ self.head) & self.mask == 0
-                    && (self.is_short_and_plain || self.is_spelt(member, text))
+        member.name_length == self.short_length
+            && match self.shares_head(member, text).filter(|_| member.key.len() == self.text.len() + 2) {
+                Some(true) if self.is_short_and_plain => true,
+                Some(false) => false,
+                _ => self.is_spelt(member, text),
             }
-            _ => self.is_spelt(member, text),
-        }
     }
 
     #[inline(never)]
@@ -90,7 +99,7 @@ impl<'a> Name<'a> {
         }
         let end = out.len() + 1 + self.len();
         out.push(b'"');
-        out.extend_from_slice(&self.head.to_le_bytes());
+        out.extend_from_slice(&self.head);
         out.truncate(end);
         out.push(b'"');
     }

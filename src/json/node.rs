@@ -54,7 +54,7 @@ pub(super) struct Span {
 
 impl Span {
     /// The limits on a document keep every offset below 4 GiB.
-    pub fn new(start: usize, end: usize) -> Self {
+    pub const fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
 
@@ -73,16 +73,27 @@ impl Span {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     pub(super) kind: Kind,
-    pub(super) text: Span,
+    /// Its span as one word, so that a value is passed in two registers and not through memory.
+    bounds: u64,
 }
 
 impl Value {
     /// The text with which every document starts, so that these values are always at hand.
     pub(super) const PRELUDE: &[u8] = br#"null{}[]"""#;
-    pub const NULL: Self = Self { kind: Kind::Null, text: Span { start: 0, end: 4 } };
-    pub const EMPTY_OBJECT: Self = Self { kind: Kind::Object, text: Span { start: 4, end: 6 } };
-    pub const EMPTY_ARRAY: Self = Self { kind: Kind::Array, text: Span { start: 6, end: 8 } };
-    pub const EMPTY_STRING: Self = Self { kind: Kind::String, text: Span { start: 8, end: 10 } };
+    pub const NULL: Self = Self::new(Kind::Null, Span::new(0, 4));
+    pub const EMPTY_OBJECT: Self = Self::new(Kind::Object, Span::new(4, 6));
+    pub const EMPTY_ARRAY: Self = Self::new(Kind::Array, Span::new(6, 8));
+    pub const EMPTY_STRING: Self = Self::new(Kind::String, Span::new(8, 10));
+
+    #[inline(always)]
+    pub(super) const fn new(kind: Kind, text: Span) -> Self {
+        Self { kind, bounds: (text.end as u64) << 32 | text.start as u64 }
+    }
+
+    #[inline(always)]
+    pub(super) fn span(self) -> Span {
+        Span { start: self.bounds as u32, end: (self.bounds >> 32) as u32 }
+    }
 
     pub fn kind(self) -> Kind {
         self.kind
@@ -90,7 +101,7 @@ impl Value {
 
     /// The length of its JSON, in bytes.
     pub fn size(self) -> usize {
-        self.text.len()
+        self.span().len()
     }
 
     pub fn is_empty_string(self) -> bool {

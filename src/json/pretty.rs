@@ -47,7 +47,14 @@ impl Document {
             return self.write(id, out, ceiling);
         }
         self.open_all(id);
-        Printer { document: self, style, out, ceiling, order: Vec::new() }.node(id, depth)
+        Printer {
+            document: self,
+            style,
+            out,
+            ceiling,
+            order: Vec::with_capacity(if style.sort_keys { 32 } else { 0 }),
+        }
+        .node(id, depth)
     }
 }
 
@@ -70,7 +77,7 @@ impl Printer<'_> {
                 self.paint(color_of(kind));
                 let fits = match self.document.unedited(id) {
                     Some(value) => {
-                        extend(self.out, &self.document.text, value.text.range());
+                        extend(self.out, &self.document.text, value.span().range());
                         self.out.len() <= self.ceiling
                     }
                     None => self.document.write(id, self.out, self.ceiling),

@@ -30,8 +30,12 @@ pub(super) struct Index {
     pub nodes: Vec<Node>,
     /// The children of each open container, side by side.
     pub links: Vec<NodeId>,
-    /// The children of the containers that are not yet closed.
+    /// The children of the containers that are not yet closed, but for the nodes from `unlisted` on, which are
+    /// all children of the innermost.
     pending: Vec<NodeId>,
+    unlisted: u32,
+    /// Whether some name has an escape, so that names cannot be compared by their bytes.
+    pub has_escaped_name: bool,
 }
 
 impl Index {
@@ -39,6 +43,12 @@ impl Index {
     pub fn push(&mut self, node: Node) -> NodeId {
         self.nodes.push(node);
         NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    #[inline(always)]
+    fn take_unlisted(&mut self) -> impl Iterator<Item = NodeId> + use<> {
+        let end = self.nodes.len() as u32;
+        (std::mem::replace(&mut self.unlisted, end)..end).map(NodeId)
     }
 }
 
@@ -66,6 +76,7 @@ impl<'a> Scanner<'a> {
         reach: &'a Reach,
     ) -> Self {
         index.pending.clear();
+        index.unlisted = index.nodes.len() as u32;
         let shift = destination.wrapping_sub(start);
         Self { input: input.bytes, stops: input.stops, index, compact, uncopied: start, shift, reach }
     }
@@ -106,7 +117,7 @@ impl<'a> Scanner<'a> {
                 let kind = if first == b'{' { Kind::Object } else { Kind::Array };
                 if INDEXED && self.reach.covers(depth, node.name_length) {
                     let id = self.index.push(Node { kind, ..node });
-                    self.index.pending.push(id);
+                    self.index.take_unlisted().for_each(|sibling| self.index.pending.push(sibling));
                     let end = self.indexed_container(kind, at, id, depth)?;
                     self.index.nodes[id.index()].text = Span::new(start, end.wrapping_add(self.shift));
                     return Ok(end);
@@ -117,8 +128,7 @@ impl<'a> Scanner<'a> {
         };
         if INDEXED {
             (node.kind, node.text) = (kind, Span::new(start, end.wrapping_add(self.shift)));
-            let id = self.index.push(node);
-            self.index.pending.push(id);
+            self.index.push(node);
         }
         Ok(end)
     }
@@ -127,9 +137,11 @@ impl<'a> Scanner<'a> {
     fn indexed_container(&mut self, kind: Kind, at: usize, id: NodeId, depth: usize) -> End {
         let first_child = self.index.pending.len();
         let end = self.container::<true>(kind, at, id, depth)?;
-        let Index { nodes, links, pending } = self.index;
+        let last_children = self.index.take_unlisted();
+        let Index { nodes, links, pending, .. } = self.index;
         let first_link = links.len();
         links.extend_from_slice(&pending[first_child..]);
+        links.extend(last_children);
         pending.truncate(first_child);
         let node = &mut nodes[id.index()];
         (node.children, node.state) = (Span::new(first_link, links.len()), State::Open);
@@ -183,6 +195,7 @@ impl<'a> Scanner<'a> {
         let glance = self.stops.glance(self.input, at + 1);
         let (end, is_escaped) = self.string(at, glance)?;
         let name_length = Node::short_length(if INDEXED && is_escaped {
+            self.index.has_escaped_name = true;
             decoded_length(&self.input[at..end])
         } else {
             end - at - 2

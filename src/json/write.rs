@@ -1,18 +1,20 @@
 //! Writes a node as compact JSON, copying each run of untouched text in one piece.
 
+use std::mem;
 use std::ops::Range;
 
 use super::document::Document;
 use super::node::{Kind, List, Node, NodeId, State};
 use super::string;
 
+const SHORT: usize = 32;
+
 /// Appends a range of `source`. A short one is moved as a fixed block, which needs no call.
 #[inline(always)]
 pub(super) fn extend(out: &mut Vec<u8>, source: &[u8], range: Range<usize>) {
-    const BLOCK: usize = 32;
     let (length, old_length) = (range.end - range.start, out.len());
-    match source.get(range.start..range.start + BLOCK) {
-        Some(block) if length <= BLOCK => {
+    match source.get(range.start..range.start + SHORT) {
+        Some(block) if length <= SHORT => {
             out.extend_from_slice(block);
             out.truncate(old_length + length);
         }
@@ -25,14 +27,18 @@ impl Document {
     #[must_use]
     #[inline]
     pub fn write(&self, id: NodeId, out: &mut Vec<u8>, ceiling: usize) -> bool {
-        Writer { document: self, out, ceiling }.node(id).is_some()
+        let mut writer = Writer { document: self, source: &self.text, out: mem::take(out), ceiling };
+        let fits = writer.node(id).is_some() && writer.out.len() <= ceiling;
+        *out = writer.out;
+        fits
     }
 }
 
 /// Its methods give `None` when the output is too long.
 struct Writer<'a> {
     document: &'a Document,
-    out: &'a mut Vec<u8>,
+    source: &'a [u8],
+    out: Vec<u8>,
     ceiling: usize,
 }
 
@@ -61,7 +67,8 @@ impl Writer<'_> {
             copied =
                 members.as_slice().first().map_or(own.end, |next| nodes[next.index()].key.range().start) - 1;
         }
-        self.text(copied..own.end)
+        self.text(copied..own.end)?;
+        (self.out.len() <= self.ceiling).then_some(())
     }
 
     #[inline(never)]
@@ -72,7 +79,7 @@ impl Writer<'_> {
             if node.parent != id {
                 continue;
             }
-            self.out.push(std::mem::replace(&mut separator, b','));
+            self.out.push(mem::replace(&mut separator, b','));
             let mut run = node.text.range();
             if OPEN == b'{' {
                 // A name is always followed by its colon.
@@ -100,8 +107,7 @@ impl Writer<'_> {
     /// Passes the children whose text still follows on from `end`, and gives where theirs ends.
     #[inline(always)]
     fn end_of_run<const OPEN: u8>(&self, parent: NodeId, end: usize, children: &mut &[NodeId]) -> usize {
-        let (text, nodes, mut end) =
-            (self.document.text.as_slice(), self.document.index.nodes.as_slice(), end as u32);
+        let (text, nodes, mut end) = (self.source, self.document.index.nodes.as_slice(), end as u32);
         while let [child, later @ ..] = *children
             && let Some(node @ &Node { key, text: value, .. }) = nodes.get(child.index())
             && if OPEN == b'{' {
@@ -123,14 +129,16 @@ impl Writer<'_> {
         self.out.push(b'"');
         let start = self.out.len();
         self.node(*self.document.children(string).first()?)?;
-        string::escape_in_place(self.out, start);
+        string::escape_in_place(&mut self.out, start);
         self.out.push(b'"');
         (self.out.len() <= self.ceiling).then_some(())
     }
 
+    /// A short range cannot pass the ceiling by much, so that is checked only as its container ends.
     #[inline(always)]
     fn text(&mut self, range: Range<usize>) -> Option<()> {
-        (self.out.len() + (range.end - range.start) <= self.ceiling)
-            .then(|| extend(self.out, &self.document.text, range))
+        let length = range.end - range.start;
+        (length <= SHORT || self.out.len() + length <= self.ceiling)
+            .then(|| extend(&mut self.out, self.source, range))
     }
 }

@@ -36,6 +36,7 @@ pub struct Path {
 
 /// Where a path's segments start.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Root {
     /// `$.data` or `@`: the payload, or what a block has put in its stead.
     Data,
@@ -52,7 +53,9 @@ pub struct Segment {
     pub selectors: Vec<Selector>,
 }
 
+/// A tag of its own, like that of [`Root`], is tested in a quarter of the instructions.
 #[derive(Clone, Debug)]
+#[repr(u8)]
 pub enum Selector {
     Name(Name<'static>),
     Index(i64),

@@ -56,6 +56,12 @@ impl Path {
         pairs.all(|(a, b)| a.selectors.iter().any(|a| b.selectors.iter().any(|b| may_coincide(a, b))))
     }
 
+    /// Whether a place that this path matches could be, or lie in, one that `outer` matches.
+    #[inline]
+    pub fn may_lie_within(&self, outer: &Self) -> bool {
+        (self.segments.len() >= outer.segments.len() || self.descends()) && self.may_overlap(outer)
+    }
+
     /// Whether every place that this path matches is, or lies in, one that `outer` matches.
     pub fn lies_within(&self, outer: &Self) -> bool {
         let is_covered = |(inner, outer): (&Segment, &Segment)| {

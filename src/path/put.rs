@@ -22,7 +22,7 @@ pub fn put(
     };
     match (step.singular(), document.kind(node)) {
         (Some(Selector::Name(name)), Kind::Object) => {
-            document.open(node);
+            document.unfold_object(node);
             let Some((last, is_only)) = document.last_member(node, name) else {
                 return append(document, node, Some(name), rest, value);
             };
@@ -57,9 +57,7 @@ pub fn put(
 /// Writes under each member that a later one of its name hides. No reader sees them, so they need not have room.
 #[cold]
 fn put_in_hidden(document: &mut Document, object: NodeId, name: &Name<'_>, steps: &[Segment], value: Value) {
-    let mut members = document.namesakes(object, name);
-    members.next(document);
-    while let Some(hidden) = members.next(document) {
+    for hidden in document.hidden_members(object, name) {
         _ = put(document, hidden, steps, false, value);
     }
 }

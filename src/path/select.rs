@@ -62,10 +62,20 @@ pub struct Search<'a> {
 
 impl Search<'_> {
     /// Adds the matches in the order of RFC 9535, which puts a place before those inside it.
-    #[inline]
+    #[inline(always)]
     pub fn run(mut self, start: NodeId, segments: &[Segment]) -> Result<(), Obstacle> {
+        match self.follow(start, segments) {
+            Some((node, [])) => self.found.push(node),
+            Some((node, rest)) => self.fan_out(node, rest)?,
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Goes depth first while places cannot repeat, and from there a segment at a time.
+    #[inline(never)]
+    fn fan_out(&mut self, start: NodeId, segments: &[Segment]) -> Result<(), Obstacle> {
         let base = self.found.len();
-        // The search goes depth first while places cannot repeat, and from there a segment at a time.
         let (simple, rest) =
             segments.split_at(segments.iter().take_while(|segment| segment.is_simple()).count());
         let mut result = self.walk(start, simple, false);
@@ -85,27 +95,32 @@ impl Search<'_> {
             .inspect_err(|_| self.found.truncate(base))
     }
 
-    /// Takes the usual steps, a name that an object has once, without making a list.
-    #[inline]
-    fn walk(
+    /// Takes the usual steps, a name that an object has once, without making a list. Gives the steps that are left.
+    #[inline(always)]
+    fn follow<'s>(
         &mut self,
         mut node: NodeId,
-        mut segments: &[Segment],
-        mut is_after_wildcard: bool,
-    ) -> Result<(), Obstacle> {
-        while let [segment, rest @ ..] = segments {
-            let ([Selector::Name(name)], Kind::Object) = (&segment.selectors[..], self.document.kind(node))
-            else {
-                return self.branch(node, segment, rest, is_after_wildcard);
-            };
-            self.document.open(node);
-            match self.document.last_member(node, name) {
-                Some((only, true)) => (node, segments, is_after_wildcard) = (only, rest, false),
-                Some(_) => return self.branch(node, segment, rest, is_after_wildcard),
-                None => return Ok(()),
-            }
+        mut segments: &'s [Segment],
+    ) -> Option<(NodeId, &'s [Segment])> {
+        while let [segment, rest @ ..] = segments
+            && let Some(Selector::Name(name)) = segment.singular()
+            && self.document.unfold_object(node)
+            && let (only, true) = self.document.last_member(node, name)?
+        {
+            (node, segments) = (only, rest);
         }
-        self.found.push(node);
+        Some((node, segments))
+    }
+
+    #[inline(always)]
+    fn walk(&mut self, start: NodeId, segments: &[Segment], is_after_wildcard: bool) -> Result<(), Obstacle> {
+        match self.follow(start, segments) {
+            Some((node, [])) => self.found.push(node),
+            Some((node, [segment, rest @ ..])) => {
+                self.branch(node, segment, rest, is_after_wildcard && node == start)?
+            }
+            None => {}
+        }
         Ok(())
     }
 
@@ -242,11 +257,7 @@ impl Search<'_> {
         match (selector, self.purpose) {
             (Selector::Name(name), Purpose::Read) => self.found.extend(self.document.member(container, name)),
             (Selector::Name(name), _) if self.document.kind(container) == Kind::Object => {
-                let (first, mut members) = (self.found.len(), self.document.namesakes(container, name));
-                while let Some(member) = members.next(self.document) {
-                    self.found.push(member);
-                }
-                self.found[first..].reverse();
+                self.document.namesakes(container, name).for_each(|member| self.found.push(member));
             }
             (Selector::Name(_), _) => {}
             (Selector::Index(index), _) => self.found.extend(element(self.document, container, *index)),

@@ -11,7 +11,8 @@ use crate::json::{Kind, NodeId, Value};
 use crate::path::{Purpose, Root};
 
 impl<'plan> Runner<'plan> {
-    #[inline]
+    /// Each effect has a function of its own, since one for all would keep little in registers.
+    #[inline(always)]
     pub(super) fn call(
         &mut self,
         step: &'plan Step,
@@ -19,31 +20,36 @@ impl<'plan> Runner<'plan> {
         effect: Effect,
         observer: &mut impl Observer,
     ) -> Result<(), Stop> {
-        match (effect, step.place(0)) {
-            (Effect::Edit, Some(place)) => match place.path.attribute() {
-                Some(attribute) => {
-                    let outcome = self.edit_attribute(step, function, place, attribute);
-                    self.conclude(step, outcome, observer)
-                }
-                None => self.edit_payload(step, function, place, observer),
-            },
-            (Effect::Write { position, must_be_new }, _) => {
-                self.scope.findings.last_missed = None;
-                self.write(step, function, position, must_be_new, observer)?;
-                let renders =
-                    || step.operands.iter().any(|operand| matches!(operand.source, Source::Template(_)));
-                match self.scope.findings.last_missed {
-                    missed @ Some(_) if self.plan.settings.is_strict && renders() => {
-                        Ok(self.refuse_if_strict(missed)?)
-                    }
-                    _ => Ok(()),
-                }
+        match effect {
+            Effect::Edit => self.edit(step, function, observer),
+            Effect::Write { position, must_be_new } => {
+                self.write(step, function, position, must_be_new, observer)
             }
-            _ => {
-                let outcome = self.read_arguments(step).and_then(|()| self.invoke(step, function)).map(drop);
-                self.conclude(step, outcome, observer)
-            }
+            Effect::Own => self.act(step, function, observer),
         }
+    }
+
+    #[inline(never)]
+    fn act(&mut self, step: &Step, function: Function, observer: &mut impl Observer) -> Result<(), Stop> {
+        match self.read_arguments(step).and_then(|()| self.invoke(step, function)) {
+            Ok(_) => self.conclude(step, Ok(()), observer),
+            Err(setback) => self.conclude(step, Err(setback), observer),
+        }
+    }
+
+    #[inline(never)]
+    fn edit(
+        &mut self,
+        step: &'plan Step,
+        function: Function,
+        observer: &mut impl Observer,
+    ) -> Result<(), Stop> {
+        let Some(place) = step.place(0) else { return Ok(()) };
+        let Some(attribute) = place.path.attribute() else {
+            return self.edit_payload(step, function, place, observer);
+        };
+        let outcome = self.edit_attribute(step, function, place, attribute);
+        self.conclude(step, outcome, observer)
     }
 
     #[inline]
@@ -51,12 +57,17 @@ impl<'plan> Runner<'plan> {
         function(&mut self.scope, &mut self.ambient, &mut self.slots[step.number])
     }
 
-    /// Reads all, even past one that is absent, so that the closing report knows of each.
     #[inline(always)]
     fn read_arguments(&mut self, step: &Step) -> Outcome {
-        let mut absent = None;
+        if step.reads.is_empty() { Ok(()) } else { self.read_from_event(step) }
+    }
+
+    /// Reads all, even past one that is absent, so that the closing report knows of each.
+    #[inline(never)]
+    fn read_from_event(&mut self, step: &Step) -> Outcome {
+        let (slots, mut absent) = (&mut self.slots[step.number], None);
         for &position in &step.reads {
-            let slot = &mut self.slots[step.number][position];
+            let slot = &mut slots[position];
             let value = match &slot.operand.source {
                 Source::Reference(Reference::Path(place)) if step.command.class == Class::Vanus => {
                     self.scope.read_as_vanus(place)
@@ -80,7 +91,7 @@ impl<'plan> Runner<'plan> {
         })
     }
 
-    #[inline]
+    #[inline(never)]
     fn write(
         &mut self,
         step: &'plan Step,
@@ -90,6 +101,7 @@ impl<'plan> Runner<'plan> {
         observer: &mut impl Observer,
     ) -> Result<(), Stop> {
         let Some(target) = step.place(position) else { return Ok(()) };
+        self.scope.findings.last_missed = None;
         let mut value = match self.read_arguments(step).and_then(|()| self.invoke(step, function)) {
             Ok(value) => value,
             Err(setback) => return self.conclude(step, Err(setback), observer),
@@ -103,7 +115,8 @@ impl<'plan> Runner<'plan> {
             let outcome = place.and_then(|place| self.scope.write(place, must_be_new, value));
             self.conclude(step, outcome.map_err(|error| Setback::of_write(error, position)), observer)?;
         }
-        Ok(())
+        let renders = || step.operands.iter().any(|operand| matches!(operand.source, Source::Template(_)));
+        Ok(self.refuse_if_strict(self.scope.findings.last_missed.filter(|_| renders()))?)
     }
 
     #[inline]
@@ -120,6 +133,7 @@ impl<'plan> Runner<'plan> {
         self.invoke(step, function)
     }
 
+    #[inline(never)]
     fn edit_attribute(
         &mut self,
         step: &Step,

@@ -22,12 +22,14 @@ pub enum Rejection {
 /// Why the rest of the pipeline does not run on an event.
 pub(super) enum Stop {
     Dropped,
-    Rejected(Rejection),
+    /// Boxed, so that each step's result fits in registers.
+    Rejected(Box<Rejection>),
 }
 
 impl<T: Into<Rejection>> From<T> for Stop {
+    #[cold]
     fn from(rejection: T) -> Self {
-        Self::Rejected(rejection.into())
+        Self::Rejected(Box::new(rejection.into()))
     }
 }
 
@@ -109,10 +111,15 @@ impl<'plan> Runner<'plan> {
         Ok(())
     }
 
+    #[inline(always)]
     pub(super) fn refuse_if_strict(&self, missed: Option<ProbeId>) -> Result<(), Rejection> {
-        let Some(ProbeId(position)) = missed.filter(|_| self.plan.settings.is_strict) else { return Ok(()) };
+        missed.filter(|_| self.plan.settings.is_strict).map_or(Ok(()), |missed| Err(self.absence(missed)))
+    }
+
+    #[cold]
+    fn absence(&self, ProbeId(position): ProbeId) -> Rejection {
         let probe = &self.plan.bindings.probes[position];
-        Err(Rejection::Other(format!("{} is absent, for {} ({})", probe.path, probe.owner, probe.location)))
+        Rejection::Other(format!("{} is absent, for {} ({})", probe.path, probe.owner, probe.location))
     }
 
     /// Runs the rest of the top-level steps and the template, on an event of about `size` bytes.
@@ -130,9 +137,10 @@ impl<'plan> Runner<'plan> {
             };
             self.document().renew_steps();
             match result {
-                Ok(()) => self.collect_garbage(mark, &mut size),
+                Ok(()) if self.has_much_garbage(size) => size = self.collect_garbage(&mark),
+                Ok(()) => {}
                 Err(Stop::Dropped) => return Ok(()),
-                Err(Stop::Rejected(rejection)) => return Err(rejection),
+                Err(Stop::Rejected(rejection)) => return Err(*rejection),
             }
         }
         if let Some(template) = &self.plan.template {
@@ -150,18 +158,21 @@ impl<'plan> Runner<'plan> {
         observer.emit(&mut self.scope)
     }
 
-    /// Replaced values stay in the document until this frees them. It also learns the event's true size,
-    /// so that one that has grown past the limit is refused before the next step.
     #[inline]
-    fn collect_garbage(&mut self, mark: Mark, size: &mut usize) {
+    fn has_much_garbage(&mut self, size: usize) -> bool {
         const SLACK: usize = 1 << 20;
+        let document = self.document();
+        document.spent() > size + SLACK || size + document.spent() > document.limit()
+    }
+
+    /// Replaced values stay in the document until this frees them. It also gives the event's true size,
+    /// so that one that has grown past the limit is refused before the next step.
+    #[cold]
+    fn collect_garbage(&mut self, mark: &Mark) -> usize {
         let event = &mut self.scope.event;
-        let spent = event.document.spent();
-        if spent > *size + SLACK || *size + spent > event.document.limit() {
-            let root = event.document.collect_garbage(event.root(), mark);
-            *size = event.document.value(root).size();
-            event.set_root(root);
-        }
+        let root = event.document.collect_garbage(event.root(), *mark);
+        event.set_root(root);
+        event.document.value(root).size()
     }
 
     #[inline(always)]
@@ -183,7 +194,7 @@ impl<'plan> Runner<'plan> {
     }
 
     /// Tells the observer of an outcome, and decides whether the event survives it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn conclude(
         &mut self,
         step: &Step,

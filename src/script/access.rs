@@ -7,19 +7,19 @@ use super::fault::{Fallible, refusal};
 use super::handle::{Side, Site};
 use super::world::World;
 use crate::event::Attribute;
-use crate::json::{Kind, NodeId, Value};
+use crate::json::{Kind, Name, NodeId, Value};
 
 /// What stands after a dot or in brackets.
 #[derive(Clone, Copy, Hash)]
 pub(super) enum Selector<'a> {
-    Name(&'a str),
+    Name(&'a Name<'a>),
     /// A negative one counts from the end.
     Index(i64),
 }
 
 /// What a selector means under some handle.
 enum Place<'a> {
-    Member(&'a str),
+    Member(&'a Name<'a>),
     /// Its position, if there is such an element.
     Element(Option<usize>),
     Attribute(Attribute),
@@ -58,7 +58,7 @@ impl World {
         self.frame.or_else(|| self.event.payload())
     }
 
-    pub fn has(&mut self, holder: Site, name: &str) -> Fallible<bool> {
+    pub fn has(&mut self, holder: Site, name: &Name<'_>) -> Fallible<bool> {
         Ok(match self.place(holder, Selector::Name(name))? {
             Place::Attribute(attribute) => self.event.attribute(attribute.name()).is_some(),
             Place::Payload => self.payload().is_some(),

@@ -13,7 +13,7 @@ use super::handle::{ARRAY, MAP, NUMBER, Side, Site};
 use super::list::{self, LIST};
 use super::masks;
 use super::world::World;
-use crate::json::Kind;
+use crate::json::{Kind, Name};
 
 pub(super) const ANY: TypeId = TypeId::of::<Dynamic>();
 pub(super) const INTEGER: TypeId = TypeId::of::<i64>();
@@ -98,7 +98,7 @@ impl Library<'_> {
     }
 
     fn property(&mut self, name: &str) {
-        let (read, written) = (name.to_owned(), name.to_owned());
+        let (read, written) = (Name::new(name).into_owned(), Name::new(name).into_owned());
         self.method(&format!("get${name}"), &[MAP], move |world, site, _| {
             world.get(site, Selector::Name(&read))
         });
@@ -136,7 +136,9 @@ impl Library<'_> {
             });
         }
         self.method("keys", &[MAP], |world, site, _| Ok(world.names(site)));
-        self.method("contains", &[MAP, STRING], |world, site, rest| world.has(site, &text(rest[0])));
+        self.method("contains", &[MAP, STRING], |world, site, rest| {
+            world.has(site, &Name::new(&text(rest[0])))
+        });
         self.method("contains", &[ARRAY, ANY], |world, site, rest| world.holds(site, rest[0]));
         self.method("push", &[ARRAY, ANY], |world, site, rest| world.push(site, rest[0]));
         self.method("pop", &[ARRAY], |world, site, _| world.remove(site, Selector::Index(-1)));
@@ -202,7 +204,9 @@ impl Library<'_> {
         for addend in [MAP, NATIVE_MAP] {
             self.method("+=", &[MAP, addend], |world, site, rest| {
                 let members = world.unwrapped(rest[0])?.try_cast::<Map>().unwrap_or_default();
-                members.iter().try_for_each(|(name, value)| world.set(site, Selector::Name(name), value))
+                members
+                    .iter()
+                    .try_for_each(|(name, value)| world.set(site, Selector::Name(&Name::new(name)), value))
             });
         }
     }
@@ -252,7 +256,7 @@ fn text(value: &Dynamic) -> ImmutableString {
 fn selecting<T>(key: &Dynamic, act: impl FnOnce(Selector<'_>) -> Fallible<T>) -> Fallible<T> {
     match key.type_id() {
         kind if kind == INTEGER => act(Selector::Index(key.as_int().unwrap_or_default())),
-        kind if kind == STRING => act(Selector::Name(&text(key))),
+        kind if kind == STRING => act(Selector::Name(&Name::new(&text(key)))),
         _ => Err(refusal("expected a name or an integer as the index")),
     }
 }

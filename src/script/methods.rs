@@ -12,7 +12,7 @@ use super::handle::{ARRAY, MAP, Site};
 use super::library::{ANY, NATIVE_ARRAY, NATIVE_MAP};
 use super::list::{LIST, List};
 use super::world::World;
-use crate::json::Kind;
+use crate::json::{Kind, Name};
 
 /// Makes each function of Rhai's that `is_wanted`, and that takes an array or a map, take handles there too.
 /// Some have a version for handles already, which need not visit every element.
@@ -97,7 +97,11 @@ impl World {
     /// The elements of an array, or the values of an object's members.
     pub fn values(&mut self, site: Site) -> Fallible<Array> {
         if self.kind(site) == Kind::Object {
-            return self.names(site).iter().map(|name| self.get(site, Selector::Name(name))).collect();
+            return self
+                .names(site)
+                .iter()
+                .map(|name| self.get(site, Selector::Name(&Name::new(name))))
+                .collect();
         }
         let elements = self.elements(site).to_vec();
         Ok(elements.into_iter().map(|node| self.read(Site { node, ..site })).collect())
@@ -123,9 +127,10 @@ impl World {
     fn write_back(&mut self, site: Site, native: &Dynamic) -> Fallible<()> {
         if let Some(map) = native.read_lock::<Map>() {
             for name in self.names(site).iter().filter(|name| !map.contains_key(name.as_str())) {
-                _ = self.remove(site, Selector::Name(name))?;
+                _ = self.remove(site, Selector::Name(&Name::new(name)))?;
             }
-            map.iter().try_for_each(|(name, value)| self.set(site, Selector::Name(name), value))?;
+            map.iter()
+                .try_for_each(|(name, value)| self.set(site, Selector::Name(&Name::new(name)), value))?;
         } else if let Some(array) = native.read_lock::<Array>() {
             self.rearrange(site, &array)?;
         }

@@ -95,31 +95,21 @@ impl Tree<'_> {
     }
 
     #[inline]
-    pub fn find(&mut self, object: NodeId, name: &str) -> Namesakes {
+    pub fn find(&mut self, object: NodeId, name: &Name<'_>) -> Namesakes {
         if let Some(index) = self.index(object) {
-            return index.get(name).cloned().unwrap_or_default();
+            return index.get(name.as_str()).cloned().unwrap_or_default();
         }
-        let name = Name::new(name);
-        match self.document.last_member(object, &name) {
-            Some((_, false)) => self.find_repeated(object, &name),
+        match self.document.last_member(object, name) {
+            Some((last, false)) => {
+                Namesakes { last: Some(last), hidden: self.document.hidden_members(object, name) }
+            }
             only => Namesakes { last: only.map(|(member, _)| member), hidden: Vec::new() },
         }
     }
 
-    #[cold]
-    fn find_repeated(&self, object: NodeId, name: &Name<'_>) -> Namesakes {
-        let mut members = self.document.namesakes(object, name);
-        let last = members.next(self.document);
-        let mut hidden = Vec::new();
-        while let Some(member) = members.next(self.document) {
-            hidden.push(member);
-        }
-        Namesakes { last, hidden }
-    }
-
     /// The member that a read takes. Edits under it will reach the members that it hides.
     #[inline]
-    pub fn member(&mut self, object: NodeId, name: &str) -> Option<NodeId> {
+    pub fn member(&mut self, object: NodeId, name: &Name<'_>) -> Option<NodeId> {
         let Namesakes { last, hidden } = self.find(object, name);
         let (last, order) = (last?, self.notes.hiders.len());
         if !hidden.is_empty() && self.document.kind(last).is_container() {
@@ -133,14 +123,14 @@ impl Tree<'_> {
         indexed.unwrap_or_else(|| self.document.visible_children(object).len())
     }
 
-    pub fn add_member(&mut self, object: NodeId, name: &str, value: Value) {
-        let member = self.document.append(object, Some(&Name::new(name)), value);
+    pub fn add_member(&mut self, object: NodeId, name: &Name<'_>, value: Value) {
+        let member = self.document.append(object, Some(name), value);
         if let Some(index) = self.notes.indexes.get_mut(&object) {
-            index.entry(name.into()).or_default().push(member);
+            index.entry(name.as_str().into()).or_default().push(member);
         }
     }
 
-    pub fn remove_members(&mut self, object: NodeId, name: &str) {
+    pub fn remove_members(&mut self, object: NodeId, name: &Name<'_>) {
         for member in self.find(object, name).all() {
             // A loop removes from one end or the other, so search from both.
             let members = self.document.children(object);
@@ -150,7 +140,7 @@ impl Tree<'_> {
             }
         }
         if let Some(index) = self.notes.indexes.get_mut(&object) {
-            index.remove(name);
+            index.remove(name.as_str());
         }
     }
 

@@ -71,21 +71,13 @@ struct Writer<'a> {
     written: u64,
 }
 
-impl Observer for Writer<'_> {
-    fn filtered(&mut self, _: usize, has_passed: bool) {
-        self.tally.filtered += u64::from(!has_passed);
-    }
-
-    #[inline]
-    fn acted(&mut self, step: &Step, outcome: &Outcome, _: &mut Scope<'_>) {
+impl Writer<'_> {
+    fn count_setback(&mut self, step: &Step, setback: &Setback) {
         let counts = &mut self.tally.steps[step.number];
-        match outcome {
-            Ok(()) => counts.done += 1,
+        match setback {
             // The rejection itself tells of the failure.
-            Err(Setback::Failed(_)) if step.is_guarded || self.plan.settings.is_strict => {
-                counts.rejected += 1
-            }
-            Err(setback @ Setback::Failed(_)) => {
+            Setback::Failed(_) if step.is_guarded || self.plan.settings.is_strict => counts.rejected += 1,
+            Setback::Failed(_) => {
                 counts.failed += 1;
                 if counts.failed <= Tally::SAMPLES {
                     self.tally.samples.push(Sample {
@@ -95,7 +87,21 @@ impl Observer for Writer<'_> {
                     });
                 }
             }
-            Err(_) => counts.skipped += 1,
+            _ => counts.skipped += 1,
+        }
+    }
+}
+
+impl Observer for Writer<'_> {
+    fn filtered(&mut self, _: usize, has_passed: bool) {
+        self.tally.filtered += u64::from(!has_passed);
+    }
+
+    #[inline(always)]
+    fn acted(&mut self, step: &Step, outcome: &Outcome, _: &mut Scope<'_>) {
+        match outcome {
+            Ok(()) => self.tally.steps[step.number].done += 1,
+            Err(setback) => self.count_setback(step, setback),
         }
     }
 
