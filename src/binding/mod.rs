@@ -6,11 +6,13 @@
 mod binder;
 mod probe;
 mod scope;
+mod sharing;
 mod write;
 
 pub use binder::{Binder, Bindings, Mask, Usage, Variable};
 pub use probe::{Finding, Findings, Need, Probe, ProbeId};
-pub use scope::{Scope, Sharing, Spot};
+pub use scope::{Scope, Spot};
+pub use sharing::Sharing;
 pub use write::WriteError;
 
 use crate::json::Value;

@@ -2,6 +2,7 @@
 
 use std::mem;
 
+use super::sharing::{SharedWay, Sharing};
 use super::{Bindings, Findings, Place, Probe, Reference};
 use crate::event::Event;
 use crate::json::{Builder, Document, Kind, NodeId, Value};
@@ -19,17 +20,7 @@ pub struct Scope<'plan> {
     /// Kept for its buffer. Clear it before use.
     pub builder: Builder,
     probes: &'plan [Probe],
-    /// Where the last shared way led, and the document's generation at the time.
-    parents: Vec<NodeId>,
-    parents_generation: Option<u64>,
-}
-
-/// A path's part in a series of edits to members of the same objects, which need find those objects only once.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sharing {
-    None,
-    First,
-    Later,
+    pub(super) shared: SharedWay,
 }
 
 /// Where the matches of one path lie on the stack.
@@ -46,8 +37,7 @@ impl<'plan> Scope<'plan> {
             findings: Findings::new(bindings.probes.len()),
             matches: Vec::new(),
             probes: &bindings.probes,
-            parents: Vec::new(),
-            parents_generation: None,
+            shared: SharedWay::default(),
         }
     }
 
@@ -196,31 +186,6 @@ impl<'plan> Scope<'plan> {
         let data = if start == event { self.data() } else { Some(start) };
         Search { document: &mut self.event.document, purpose, found: &mut self.matches, event, data }
             .run(start, segments)?;
-        Ok(base..self.matches.len())
-    }
-
-    fn search_shared(
-        &mut self,
-        data: NodeId,
-        segments: &[Segment],
-        purpose: Purpose,
-        sharing: Sharing,
-    ) -> Result<Spot, Obstacle> {
-        let (base, event, way) =
-            (self.matches.len(), self.event.root(), &segments[..segments.len().saturating_sub(1)]);
-        let (document, found) = (&mut self.event.document, &mut self.parents);
-        // Nodes do not outlast a collection of garbage.
-        if self.parents_generation.replace(document.generation()) != Some(document.generation())
-            || sharing == Sharing::First
-        {
-            found.clear();
-            Search { document, purpose, found, event, data: Some(data) }.run(data, way)?;
-        }
-        Search { document, purpose, found: &mut self.matches, event, data: Some(data) }.resume(
-            &self.parents,
-            segments,
-            way.len(),
-        )?;
         Ok(base..self.matches.len())
     }
 

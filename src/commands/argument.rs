@@ -1,118 +1,15 @@
-//! Typed arguments and results. A parameter's type owns its arity and its conversion, so a body holds only logic.
+//! Typed arguments. A parameter's type owns its arity and its conversion, so a body holds only logic.
 
-use std::any::Any;
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
+use super::operand::{Slot, Source};
 use super::outcome::{Cause, Setback};
-use super::prepared::{Preparation, Prepare, Prepared};
+use super::prepared::{Preparation, Prepare};
 use super::{Parameter, Role};
-use crate::binding::{Place, Reference};
-use crate::calendar::Timestamp;
-use crate::diagnostic::Location;
-use crate::json::{Builder, Document, Kind, Literal, NodeId, Number, Value};
-use crate::pseudonym::Key;
+use crate::binding::Place;
+use crate::json::{Document, Kind, NodeId, Number, Value};
 use crate::template::Template;
-
-/// What commands draw on beside their arguments.
-#[derive(Clone, Debug, Default)]
-pub struct Ambient {
-    pub key: Option<Key>,
-    /// The time that `now` gives, if it is pinned.
-    pub now: Option<Timestamp>,
-    /// The seed of `uuid`, if it is pinned.
-    pub seed: Option<u64>,
-    pub(super) uuids_made: u64,
-}
-
-impl Ambient {
-    pub fn new(key: Option<Key>, now: Option<Timestamp>, seed: Option<u64>) -> Self {
-        Self { key, now, seed, uuids_made: 0 }
-    }
-}
-
-/// A compiled argument.
-#[derive(Debug)]
-pub struct Operand {
-    pub parameter: &'static Parameter,
-    pub source: Source,
-    pub location: Location,
-    /// What was made of it once and for all, if it is a constant.
-    pub prepared: Option<Box<dyn Prepared>>,
-}
-
-#[derive(Debug)]
-pub enum Source {
-    Reference(Reference),
-    Template(Template),
-}
-
-impl Operand {
-    #[inline]
-    pub fn place(&self) -> Option<&Place> {
-        match &self.source {
-            Source::Reference(Reference::Path(place)) => Some(place),
-            _ => None,
-        }
-    }
-
-    /// Whether its value comes from the event, and is read before the command's body runs.
-    pub fn is_read(&self) -> bool {
-        let role = self.parameter.role;
-        self.constant().is_none() && role != Role::ElementTemplate && (role == Role::Take || !role.writes())
-    }
-
-    pub fn constant(&self) -> Option<Value> {
-        match self.source {
-            Source::Reference(Reference::Constant(value)) => Some(value),
-            _ => None,
-        }
-    }
-}
-
-/// An argument as one worker has it, with its value for the event at hand.
-#[derive(Debug)]
-pub struct Slot<'plan> {
-    pub operand: &'plan Operand,
-    pub value: Value,
-    /// The node that holds the value, where the caller has one to lend.
-    pub node: Option<NodeId>,
-    prepared: Option<Box<dyn Prepared>>,
-    /// The JSON from which `prepared` was made, if it came from an event.
-    prepared_from: Vec<u8>,
-    /// The value that was last compared with that JSON, so that a loop does not compare it at each turn.
-    prepared_for: Option<(u64, Value)>,
-}
-
-impl<'plan> Slot<'plan> {
-    pub fn new(operand: &'plan Operand) -> Self {
-        // Each worker has its own copy, since a shared regex makes threads queue for its scratch space.
-        let prepared = operand.prepared.as_deref().map(Prepared::duplicate);
-        Self {
-            operand,
-            value: operand.constant().unwrap_or(Value::NULL),
-            node: None,
-            prepared,
-            prepared_from: Vec::new(),
-            prepared_for: None,
-        }
-    }
-}
-
-/// What the body of a pure command has to work with.
-pub struct Context<'a, 'document> {
-    pub document: &'document Document,
-    pub out: &'a mut Builder,
-    pub ambient: &'a mut Ambient,
-}
-
-impl Context<'_, '_> {
-    /// Gives the pieces as one string.
-    #[inline]
-    pub fn concatenate<const N: usize>(self, pieces: [&str; N]) {
-        self.out.text(|out| pieces.into_iter().for_each(|piece| out.push(piece)));
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arity {
@@ -305,18 +202,10 @@ impl Shape for Opened {
 impl<T: Prepare> Shape for &T {
     const PREPARATION: Option<Preparation> = Some(Preparation::of::<T>());
 
-    /// An argument that comes from events is prepared again only when it changes.
     #[inline]
     fn open(document: &mut Document, slots: &mut &mut [Slot<'_>]) {
-        if let Some(slot) = slots.split_off_first_mut()
-            && slot.operand.prepared.is_none()
-            && slot.prepared_for.replace((document.generation(), slot.value))
-                != Some((document.generation(), slot.value))
-            && slot.prepared_from != document.json(slot.value)
-        {
-            document.json(slot.value).clone_into(&mut slot.prepared_from);
-            let literal = Literal::from_compact(String::from_utf8_lossy(&slot.prepared_from));
-            slot.prepared = T::from_event(&literal).map(|prepared| Box::new(prepared) as _);
+        if let Some(slot) = slots.split_off_first_mut().filter(|slot| slot.operand.prepared.is_none()) {
+            slot.prepare::<T>(document);
         }
     }
 }
@@ -324,12 +213,7 @@ impl<T: Prepare> Shape for &T {
 impl<'a, D, T: Prepare> Argument<'a, D> for &'a T {
     #[inline]
     fn take(arguments: &mut Arguments<'a>, _: D) -> Result<Self, Setback> {
-        arguments.convert(|slot| {
-            slot.prepared
-                .as_deref()
-                .and_then(|prepared| (prepared as &dyn Any).downcast_ref())
-                .ok_or(Cause::Arguments(T::REFUSAL))
-        })
+        arguments.convert(|slot| slot.prepared().ok_or(Cause::Arguments(T::REFUSAL)))
     }
 }
 
@@ -387,62 +271,5 @@ impl<'a, D, T: Shape> Argument<'a, D> for Rest<'a, T> {
     #[inline]
     fn take(arguments: &mut Arguments<'a>, _: D) -> Result<Self, Setback> {
         Ok(Self(arguments.clone(), PhantomData))
-    }
-}
-
-/// What the body of a pure command may end with.
-pub trait Product {
-    /// Writes itself to `out`, unless it is a value that the document already holds.
-    fn deliver(self, out: &mut Builder) -> Option<Value>;
-}
-
-/// The body has written to `out` for itself.
-impl Product for () {
-    fn deliver(self, _: &mut Builder) -> Option<Value> {
-        None
-    }
-}
-
-impl Product for Value {
-    fn deliver(self, _: &mut Builder) -> Option<Value> {
-        Some(self)
-    }
-}
-
-/// `None` if the body has written to `out` for itself.
-impl Product for Option<Value> {
-    fn deliver(self, _: &mut Builder) -> Option<Value> {
-        self
-    }
-}
-
-impl Product for Number {
-    fn deliver(self, out: &mut Builder) -> Option<Value> {
-        out.number(self);
-        None
-    }
-}
-
-impl Product for &str {
-    fn deliver(self, out: &mut Builder) -> Option<Value> {
-        out.string(self);
-        None
-    }
-}
-
-/// What the body of an act may end with: the value for its target, or nothing if it has none.
-pub trait Effect {
-    fn into_value(self) -> Value;
-}
-
-impl Effect for () {
-    fn into_value(self) -> Value {
-        Value::NULL
-    }
-}
-
-impl Effect for Value {
-    fn into_value(self) -> Value {
-        self
     }
 }

@@ -8,9 +8,9 @@ use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
-use super::Cause;
-use super::argument::{Ambient, Text};
+use super::argument::Text;
 use super::prepared::words;
+use super::{Ambient, Cause};
 use crate::json::{Builder, Encoding, Kind, Number, Value, decode_base64, round_decimal};
 
 commands! {

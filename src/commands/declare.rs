@@ -3,7 +3,7 @@
 /// Declares a file's `FAMILY`. Each command has documentation, examples, a [`Class`](super::Class), and one
 /// of three kinds of body:
 ///
-/// - `fn` gets a [`Context`](super::argument::Context), and gives a [`Product`](super::argument::Product);
+/// - `fn` gets a [`Context`](super::body::Context), and gives a [`Product`](super::body::Product);
 /// - `act` gets the whole [`Scope`](crate::binding::Scope), and gives a [`Value`](crate::json::Value) or nothing;
 /// - `flow` names a [`Flow`](super::Flow).
 ///
@@ -44,8 +44,8 @@ macro_rules! commands {
             let (document, out) = (&scope.event.document, &mut scope.builder);
             out.clear();
             commands!(@take slots, document, [$($parameter: $type),*]);
-            let $context = super::argument::Context { document, out: &mut *out, ambient };
-            let existing = super::argument::Product::deliver($body, out);
+            let $context = super::body::Context { document, out: &mut *out, ambient };
+            let existing = super::body::Product::deliver($body, out);
             Ok(existing.unwrap_or_else(|| scope.event.document.store_built(&mut scope.builder)))
         })
     };
@@ -55,7 +55,7 @@ macro_rules! commands {
             commands!(@open scope, slots, [$($type),*]);
             commands!(@take slots, (), [$($parameter: $type),*]);
             let $scope = scope;
-            Ok(super::argument::Effect::into_value($body))
+            Ok(super::body::Proceeds::into_value($body))
         })
     };
 

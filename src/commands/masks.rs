@@ -1,7 +1,7 @@
 //! Commands that mask personal data.
 
-use super::argument::{Ambient, At, Rest, Text, Tree};
-use super::{Cause, Outcome, Prepare, Setback};
+use super::argument::{At, Rest, Text, Tree};
+use super::{Ambient, Cause, Outcome, Prepare, Setback};
 use crate::binding::Scope;
 use crate::json::{Document, Kind, Literal, Name, NodeId, Value};
 use crate::path::Purpose;

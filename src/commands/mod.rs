@@ -6,12 +6,14 @@ mod declare;
 
 mod argument;
 mod arrays;
+mod body;
 mod choices;
 mod conversions;
 mod flow;
 mod masks;
 mod math;
 mod objects;
+mod operand;
 mod outcome;
 mod places;
 mod prepared;
@@ -19,8 +21,10 @@ mod slices;
 mod text;
 mod times;
 
-pub use argument::{Ambient, Arity, Operand, Slot, Source};
+pub use argument::Arity;
+pub use body::Ambient;
 pub use choices::Relation;
+pub use operand::{Operand, Slot, Source};
 pub use outcome::{Cause, Failure, Outcome, Setback};
 pub use prepared::{Preparation, Prepare, Prepared};
 

@@ -30,12 +30,11 @@ impl Worker for Transformer<'_> {
     type Notes = Tally;
 
     fn start(&mut self) -> Result<(), String> {
-        self.runner.open(|line| self.tally.prints.push(&line)).map_err(|failure| failure.to_string())
+        self.tally.open(&mut self.runner)
     }
 
     fn finish(&mut self) {
-        let failure = self.runner.close(|line| self.tally.prints.push(&line)).err();
-        self.tally.closing_failure = failure.map(|failure| failure.to_string());
+        self.tally.close(&mut self.runner);
     }
 
     fn document(&mut self) -> &mut Document {

@@ -2,7 +2,7 @@
 
 use crate::binding::{Finding, Need, Probe};
 use crate::commands::Setback;
-use crate::plan::Plan;
+use crate::plan::{Plan, Runner};
 use crate::script::MOST_PRINTED;
 
 #[derive(Clone, Debug)]
@@ -77,6 +77,17 @@ impl Tally {
             prints: Prints::default(),
             closing_failure: None,
         }
+    }
+
+    /// Runs the `init` of each script, and keeps what they print.
+    pub fn open(&mut self, runner: &mut Runner<'_>) -> Result<(), String> {
+        runner.open(|line| self.prints.push(&line)).map_err(|failure| failure.to_string())
+    }
+
+    /// Runs the `close` of each script, and keeps what comes of it.
+    pub fn close(&mut self, runner: &mut Runner<'_>) {
+        self.closing_failure =
+            runner.close(|line| self.prints.push(&line)).err().map(|failure| failure.to_string());
     }
 
     /// Each path that was tried and never matched, unless it is marked optional, with the nearest that exists.
