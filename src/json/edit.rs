@@ -251,6 +251,7 @@ impl Document {
             links[children.end - 1] = NodeId::NONE;
             node.children.end -= 1;
         }
+        node.list = List::Changed.max(node.list);
         nodes[id.index()].parent = NodeId::NONE;
         self.mark_edited(container);
     }

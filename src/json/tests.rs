@@ -169,6 +169,10 @@ fn apply(document: &mut Document, id: NodeId, model: &mut Model, path: &[Pick], 
     }
     let children = document.open(id).to_vec();
     let store = |document: &mut Document, model: &Model| document.store(model.to_string().as_bytes());
+    let remove = |document: &mut Document, pick: &Pick| match pick.index(1000) % 2 == 0 {
+        true => document.remove_at(id, pick.index(children.len())),
+        false => document.remove(*pick.get(&children)),
+    };
     match (model, path, edit) {
         (Model::Array(elements), [step, path @ ..], _) if !children.is_empty() => {
             apply(document, *step.get(&children), &mut elements[step.index(children.len())], path, edit);
@@ -194,12 +198,12 @@ fn apply(document: &mut Document, id: NodeId, model: &mut Model, path: &[Pick], 
             members.insert(name.clone(), new.clone());
         }
         (Model::Array(elements), _, Edit::Remove(pick)) if !children.is_empty() => {
-            document.remove(*pick.get(&children));
+            remove(document, pick);
             elements.remove(pick.index(children.len()));
         }
         (Model::Object(members), _, Edit::Remove(pick)) if !children.is_empty() => {
             members.shift_remove(&*document.name(*pick.get(&children)));
-            document.remove(*pick.get(&children));
+            remove(document, pick);
         }
         (Model::Object(members), _, Edit::Rename(pick, name)) if !children.is_empty() => {
             let member = members.shift_remove(&*document.name(*pick.get(&children))).unwrap();

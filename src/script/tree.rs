@@ -132,11 +132,11 @@ impl Tree<'_> {
 
     pub fn remove_members(&mut self, object: NodeId, name: &Name<'_>) {
         for member in self.find(object, name).all() {
-            // A loop removes from one end or the other, so search from both.
-            let members = self.document.children(object);
-            let mut inwards = (0..members.len()).flat_map(|step| [step, members.len() - 1 - step]);
-            if let Some(position) = inwards.find(|&position| members[position] == member) {
-                self.document.remove_at(object, position);
+            // At either end the gap closes at once, so a map that is used as a queue needs no sweep.
+            match self.document.children(object) {
+                [first, ..] if *first == member => self.document.remove_at(object, 0),
+                [others @ .., last] if *last == member => self.document.remove_at(object, others.len()),
+                _ => self.document.remove(member),
             }
         }
         if let Some(index) = self.notes.indexes.get_mut(&object) {
@@ -168,7 +168,7 @@ impl Tree<'_> {
         hiders.sort_unstable_by_key(|&(_, (order, ..))| std::cmp::Reverse(order));
         for (node, (_, before, hidden)) in hiders {
             let after = self.document.value(node);
-            if self.document.json(after) != self.document.json(before) {
+            if after != before {
                 hidden.into_iter().for_each(|member| self.document.set(member, after));
             }
         }
