@@ -21,6 +21,8 @@ pub struct Fault {
 #[derive(Debug)]
 pub enum Problem {
     Syntax,
+    /// The value is whole, but lies inside a broken one.
+    Fragment,
     MissingComma,
     UnclosedBatch,
     /// The value is UTF-8 for only this many bytes.
@@ -42,6 +44,7 @@ impl Fault {
                     let (words, offset) = syntax_error(&locator.bytes()[self.range.clone()]);
                     write!(f, "invalid JSON: {words} at {}", position(offset))
                 }
+                Problem::Fragment => f.write_str("this is a part of the broken record before it"),
                 Problem::MissingComma => write!(f, "invalid JSON: expected `,` or `]` at {}", position(0)),
                 Problem::UnclosedBatch => f.write_str("invalid JSON: the batch ends without its `]`"),
                 Problem::NotUtf8(valid) => write!(f, "invalid UTF-8 at {}", position(*valid)),

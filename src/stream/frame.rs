@@ -29,11 +29,13 @@ pub struct State {
     /// Rises by two for a value that is cut short, and by one for each syntax error in its wake.
     /// Falls by one for a whole value.
     doubt: u8,
+    /// Whether a broken record was left at a comma, colon or bracket, so that the next value may be a part of it.
+    may_be_inside: bool,
 }
 
 impl State {
-    pub const BETWEEN_VALUES: Self = Self { expects: Expects::Value, doubt: 0 };
-    pub const AFTER_BATCH_COMMA: Self = Self { expects: Expects::Element, doubt: 0 };
+    pub const BETWEEN_VALUES: Self = Self { expects: Expects::Value, doubt: 0, may_be_inside: false };
+    pub const AFTER_BATCH_COMMA: Self = Self { expects: Expects::Element, doubt: 0, may_be_inside: false };
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -183,6 +185,15 @@ impl<'a> Framer<'a> {
                 _ => {}
             }
         }
+        if self.state.may_be_inside {
+            let reach = self.bytes.len().min(self.at + self.rules.limit + 1);
+            match self.bytes[end..reach].trim_ascii_start().first() {
+                None if self.may_grow(reach) => return None,
+                // As a record of its own, it would get past the paths of masks.
+                Some(b',' | b']' | b'}') => return Some(self.reject(Problem::Fragment, end)),
+                _ => {}
+            }
+        }
         if end > self.utf8_until {
             let window = &self.bytes[self.at..self.bytes.len().min(end + UTF8_WINDOW)];
             let valid =
@@ -194,8 +205,8 @@ impl<'a> Framer<'a> {
         }
         let range = self.at..end;
         self.at = end;
-        self.state =
-            State { expects: after_value(self.in_batch()), doubt: self.state.doubt.saturating_sub(1) };
+        let (expects, doubt) = (after_value(self.in_batch()), self.state.doubt.saturating_sub(1));
+        self.state = State { expects, doubt, may_be_inside: false };
         Some(Piece::Value(root, range))
     }
 
@@ -221,7 +232,7 @@ impl<'a> Framer<'a> {
     /// Starts to reject the value at hand, whose problem shows before `end`.
     #[cold]
     fn reject(&mut self, problem: Problem, end: usize) -> Piece {
-        let (in_batch, is_syntax) = (self.in_batch(), matches!(problem, Problem::Syntax));
+        let (in_batch, is_syntax) = (self.in_batch(), matches!(problem, Problem::Syntax | Problem::Fragment));
         // The lines of a broken container may look like records, but those after a broken scalar are records.
         let at_scalars = !self.rules.arrays_are_batches && !matches!(self.bytes[self.at], b'{' | b'[');
         let skip = if is_syntax { Skip::lines(at_scalars) } else { Skip::value(in_batch) };
@@ -252,6 +263,10 @@ impl<'a> Framer<'a> {
             None if rest.is_empty() => return None,
             None => (rest.len(), Expects::EndOfRejected(skip)),
         };
+        if let Some(last) = rest[..length].trim_ascii_end().last() {
+            self.state.may_be_inside =
+                !self.rules.arrays_are_batches && !skip.is_of_scalar() && matches!(last, b',' | b':' | b'[');
+        }
         let range = self.at..self.at + length;
         (self.at, self.state.expects) = (range.end, expects);
         Some(Piece::Rejected(Rejected::Bytes {

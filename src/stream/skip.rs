@@ -42,6 +42,10 @@ impl Skip {
         Self { goal: Goal::Close { in_batch, depth: 0, within: Within::Structure }, starts_line: false }
     }
 
+    pub fn is_of_scalar(&self) -> bool {
+        self.goal == Goal::Line { at_scalars: true }
+    }
+
     /// How many of the next bytes are rejected, if the end is among them.
     pub fn advance(&mut self, bytes: &[u8]) -> Option<(usize, Landing)> {
         let mut at = 0;
@@ -77,7 +81,7 @@ impl Skip {
     }
 
     fn advance_to_line(&mut self, bytes: &[u8]) -> Option<usize> {
-        let at_scalars = self.goal == Goal::Line { at_scalars: true };
+        let at_scalars = self.is_of_scalar();
         let is_start = |byte| resumes(byte) || at_scalars && b"\"-0123456789tfn".contains(&byte);
         if self.starts_line && is_start(*bytes.first()?) {
             return Some(0);

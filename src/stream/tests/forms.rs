@@ -39,6 +39,16 @@ fn any_spacing_gives_the_same_values() {
 }
 
 #[test]
+fn the_lines_of_a_broken_record_are_not_records() {
+    let part = |line| format!("in: line {line}: this is a part of the broken record before it");
+    let broken = "{\"a\":NaN,\"b\":[\n{\"c\":1},\n{\"c\":2}\n]}\n";
+    let message = "in: line 1: invalid JSON: expected value at line 1 column 6";
+    check(RECORDS, format!("{broken}{{}}"), "{}\n", broken, &[message, &part(2), &part(3)]);
+    let message = "in: line 1: invalid JSON: cut short in a value at line 1 column 6";
+    check(RECORDS, "{\"a\":\n{}\n{}\n", "{}\n{}\n", "{\"a\":\n", &[message]);
+}
+
+#[test]
 fn a_broken_value_costs_only_itself() {
     let cut = "in: line 2: invalid JSON: cut short in a value at line 2 column 6";
     check(EVENTS, "{}\n{\"a\":\n{}\n{}\n", "{}\n{}\n{}\n", "{\"a\":\n", &[cut]);
