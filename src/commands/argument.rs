@@ -153,9 +153,13 @@ pub struct At<'a>(pub &'a Place);
 /// A template that the body renders for itself.
 pub struct Unrendered<'a>(pub &'a Template);
 
-/// A value as a node, with every container under it open. The body may edit it only if it cannot then fail.
+/// A value as a node, with every container under it open.
 #[derive(Clone, Copy)]
 pub struct Tree(pub NodeId);
+
+/// A value as a node that the body opens for itself. It may edit it only if it cannot then fail.
+#[derive(Clone, Copy)]
+pub struct Lent(pub NodeId);
 
 /// A value as a node that is open, though its children may not be.
 #[derive(Clone, Copy)]
@@ -165,6 +169,7 @@ parts! {
     (): |_| Some(());
     Value: |slot| Some(slot.value);
     Tree: |slot| slot.node.map(Tree);
+    Lent: |slot| slot.node.map(Lent);
     Opened: |slot| slot.node.map(Opened);
     At<'a>: |slot| slot.operand.place().map(At);
     Found<'a>: |slot| slot.operand.place().map(|place| Found(place, slot.value));
@@ -177,26 +182,35 @@ impl Shape for At<'_> {}
 impl Shape for Found<'_> {}
 impl Shape for Unrendered<'_> {}
 
+impl Shape for Lent {
+    #[inline]
+    fn open(document: &mut Document, slots: &mut &mut [Slot<'_>]) {
+        next_node(document, slots);
+    }
+}
+
 impl Shape for Tree {
     #[inline]
     fn open(document: &mut Document, slots: &mut &mut [Slot<'_>]) {
-        let Some(slot) = slots.split_off_first_mut() else { return };
-        let lent = slot
-            .node
-            .filter(|&node| slot.operand.parameter.role == Role::Edit && document.unedited(node).is_some());
-        let node = lent.unwrap_or_else(|| document.add(slot.value));
-        document.open_all(node);
-        slot.node = Some(node);
+        next_node(document, slots).into_iter().for_each(|node| document.open_all(node));
     }
 }
 
 impl Shape for Opened {
     #[inline]
     fn open(document: &mut Document, slots: &mut &mut [Slot<'_>]) {
-        let Some(slot) = slots.split_off_first_mut() else { return };
-        let node = *slot.node.insert(document.add(slot.value));
-        document.open_one_level(node);
+        next_node(document, slots).into_iter().for_each(|node| document.open_one_level(node));
     }
+}
+
+/// Gives the next slot a node: that of the place to be edited, if it is as it was read, or else a copy.
+#[inline]
+fn next_node(document: &mut Document, slots: &mut &mut [Slot<'_>]) -> Option<NodeId> {
+    let slot = slots.split_off_first_mut()?;
+    let lent = slot
+        .node
+        .filter(|&node| slot.operand.parameter.role == Role::Edit && document.unedited(node).is_some());
+    Some(*slot.node.insert(lent.unwrap_or_else(|| document.add(slot.value))))
 }
 
 impl<T: Prepare> Shape for &T {

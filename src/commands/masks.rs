@@ -1,6 +1,6 @@
 //! Commands that mask personal data.
 
-use super::argument::{At, Rest, Text, Tree};
+use super::argument::{At, Lent, Rest, Text};
 use super::{Ambient, Cause, Outcome, Prepare, Setback};
 use crate::binding::Scope;
 use crate::json::{Document, Kind, Literal, Name, NodeId, Value};
@@ -52,9 +52,10 @@ commands! {
     }
 
     /// Replaces each match of a regex by `REDACTED`, or by `text`, in every string at or under the path. The regex
-    /// may be the word `email`.
+    /// may be the word `email`, for an address whose domain has a dot and ends in a name. A string that holds JSON
+    /// stays JSON, unless a match spans its tokens.
     #[example(["$.data", "email"], {"notes": ["ask ada@corp.test."]} => {"notes": ["ask REDACTED."]})]
-    Mask act scrub(scope, #[Edit] path: Tree, regex: &Needle, text: Value = "REDACTED") {
+    Mask act scrub(scope, #[Edit] path: Lent, regex: &Needle, text: Value = "REDACTED") {
         let document = scope.document();
         let replacement = document.text(text).into_owned();
         Scrubber { document, pattern: &regex.0, replacement: &replacement }.scrub(path.0, false);
@@ -125,23 +126,43 @@ impl Scrubber<'_> {
     fn scrub(&mut self, node: NodeId, is_in_string: bool) {
         let kind = self.document.kind(node);
         if let Some(container) = self.document.embedded(node) {
-            let is_in_string = is_in_string || kind == Kind::String;
-            for position in 0..self.document.open(container).len() {
-                let child = self.document.children(container)[position];
-                if is_in_string
-                    && self.document.kind(container) == Kind::Object
-                    && let Some(name) = self.scrubbed(&self.document.name(child))
-                {
-                    self.document.rename(child, &Name::new(&name));
-                }
-                self.scrub(child, is_in_string);
+            self.scrub_children(container, is_in_string || kind == Kind::String);
+            if kind == Kind::String && self.has_match_across_tokens(node) {
+                self.scrub_text(node);
             }
         } else if kind == Kind::String || is_in_string && kind == Kind::Number {
-            let value = self.document.value(node);
-            if let Some(text) = self.scrubbed(&self.document.text(value)) {
-                let value = self.document.store_string(&text);
-                self.document.set(node, value);
+            self.scrub_text(node);
+        }
+    }
+
+    fn scrub_children(&mut self, container: NodeId, is_in_string: bool) {
+        if !is_in_string && self.document.is_nameless(container) {
+            return;
+        }
+        for position in 0..self.document.open(container).len() {
+            let child = self.document.children(container)[position];
+            if is_in_string
+                && self.document.kind(container) == Kind::Object
+                && let Some(name) = self.scrubbed(&self.document.name(child))
+            {
+                self.document.rename(child, &Name::new(&name));
             }
+            self.scrub(child, is_in_string);
+        }
+    }
+
+    /// A regex such as `"pin":"\d+"` is meant for the string's own text, though that may then be JSON no more.
+    fn has_match_across_tokens(&mut self, string: NodeId) -> bool {
+        let value = self.document.value(string);
+        let text = self.document.text(value);
+        self.pattern.matches(&text).any(|found| found.contains(['"', ':', ',', '[', ']', '{', '}']))
+    }
+
+    fn scrub_text(&mut self, node: NodeId) {
+        let value = self.document.value(node);
+        if let Some(text) = self.scrubbed(&self.document.text(value)) {
+            let value = self.document.store_string(&text);
+            self.document.set(node, value);
         }
     }
 

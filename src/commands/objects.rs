@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::argument::{Rest, Text, Tree};
+use super::argument::{Lent, Rest, Text, Tree};
 use super::outcome::require;
 use super::{Cause, Setback};
 use crate::binding::Scope;
@@ -28,7 +28,7 @@ commands! {
 
     /// Removes each member that is null, at any depth. Null elements of arrays stay.
     #[example(["$.data"], {"a": null, "b": [null, {"c": null}]} => {"b": [null, {}]})]
-    Further act drop_nulls(scope, #[Edit] path: Tree) {
+    Further act drop_nulls(scope, #[Edit] path: Lent) {
         drop_nulls(scope.document(), path.0);
         scope.document().value(path.0)
     }
@@ -120,6 +120,9 @@ fn unflatten(document: &Document, object: NodeId, separator: &str, out: &mut Bui
 }
 
 fn drop_nulls(document: &mut Document, node: NodeId) {
+    if !document.kind(node).is_container() || document.is_nameless(node) {
+        return;
+    }
     let (count, is_object) = (document.open(node).len(), document.kind(node) == Kind::Object);
     let is_null = |document: &Document, id| is_object && document.kind(id) == Kind::Null;
     if document.children(node).iter().take(count).any(|&child| is_null(document, child)) {

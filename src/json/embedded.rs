@@ -100,8 +100,13 @@ impl Document {
         self.kind(string).is_container().then_some(string)
     }
 
+    /// Whether the node is a string that starts as an object or array does.
+    pub fn starts_as_container(&self, id: NodeId) -> bool {
+        self.kind(id) == Kind::String && matches!(self.first_character(id), Some('{' | '['))
+    }
+
     /// The first character of an unedited string that is neither space nor a byte order mark.
-    pub fn first_character(&self, string: NodeId) -> Option<char> {
+    fn first_character(&self, string: NodeId) -> Option<char> {
         let value = Value::new(Kind::String, self.node(string).text);
         match *self.json(value) {
             [_, first @ (b'!'..=b'[' | b']'..=b'~'), _, ..] => Some(char::from(first)),

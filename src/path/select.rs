@@ -162,7 +162,11 @@ impl Search<'_> {
                 if segment.descends {
                     self.descend(node, segment, stand_ins);
                 } else if let Some(container) = self.enter(node, segment, is_after_wildcard)? {
+                    stand_ins.met_broken_json = false;
                     self.apply(container, segment, stand_ins);
+                    if stand_ins.met_broken_json {
+                        return Err(Obstacle::OpaqueString);
+                    }
                 }
             }
             self.found.drain(base..end);
@@ -195,11 +199,7 @@ impl Search<'_> {
             {
                 Err(Obstacle::NameMeetsArray)
             }
-            Kind::String
-                if is_after_wildcard && !matches!(self.document.first_character(node), Some('{' | '[')) =>
-            {
-                Ok(None)
-            }
+            Kind::String if is_after_wildcard && !self.document.starts_as_container(node) => Ok(None),
             Kind::String if !self.document.value(node).is_empty_string() => Err(Obstacle::OpaqueString),
             _ => Ok(container),
         }

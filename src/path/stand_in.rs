@@ -46,6 +46,8 @@ pub(super) struct StandIns {
     event: NodeId,
     data: Option<NodeId>,
     sees_into_strings: bool,
+    /// Whether a filter had to look into a string that starts as JSON does, but holds none.
+    pub(super) met_broken_json: bool,
     /// The event as the last filter saw it, known by the address of that filter's projection.
     last_event: Option<(*const Projection, Tree)>,
     /// For each inexact integer, a float that no other shares and that keeps their order.
@@ -55,14 +57,27 @@ pub(super) struct StandIns {
 impl StandIns {
     #[inline]
     pub(super) fn new(event: NodeId, data: Option<NodeId>, sees_into_strings: bool) -> Self {
-        Self { event, data, sees_into_strings, last_event: None, distinct_floats: None }
+        Self {
+            event,
+            data,
+            sees_into_strings,
+            met_broken_json: false,
+            last_event: None,
+            distinct_floats: None,
+        }
     }
 
     pub(super) fn of(&mut self, document: &mut Document, id: NodeId, projection: &Projection) -> Tree {
         if projection.is_needed {
-            return self.whole(document, id, self.sees_into_strings && projection.is_explored);
+            let enters_strings = self.sees_into_strings && projection.is_explored;
+            let id = if enters_strings { self.enter(document, id) } else { id };
+            return self.whole(document, id, enters_strings);
         }
-        let id = if self.sees_into_strings { document.embedded(id).unwrap_or(id) } else { id };
+        let id = if self.sees_into_strings && !projection.members.is_empty() {
+            self.enter(document, id)
+        } else {
+            id
+        };
         let mut members = Map::new();
         for (name, projection) in &projection.members {
             let member = if id == self.event && name == "data" {
@@ -75,6 +90,12 @@ impl StandIns {
             }
         }
         Tree::Object(members)
+    }
+
+    fn enter(&mut self, document: &mut Document, id: NodeId) -> NodeId {
+        let container = document.embedded(id);
+        self.met_broken_json |= container.is_none() && document.starts_as_container(id);
+        container.unwrap_or(id)
     }
 
     pub(super) fn take_event(&mut self, document: &mut Document, projection: &Projection) -> Tree {

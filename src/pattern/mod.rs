@@ -57,6 +57,10 @@ impl Pattern {
         self.regex.is_match(text)
     }
 
+    pub fn matches<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
+        self.regex.find_iter(text).map(|found| found.as_str())
+    }
+
     /// Hands `out` the pieces of `text` with every match replaced, and group references expanded.
     pub fn replace(&self, text: &str, replacement: &Replacement, out: impl FnMut(&str)) {
         if let Some(literal) = replacement.as_literal() {
