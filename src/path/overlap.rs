@@ -14,8 +14,20 @@ impl Path {
         self.segments.iter().cloned().chain(takes_elements.then(|| Segment::child(Selector::Wildcard)))
     }
 
+    /// Where what this path matches may lie once the place `from`, which it overlaps, has moved to `to`.
+    pub fn after_move(&self, from: &Self, to: &Self) -> Self {
+        let shared = self.segments.iter().zip(&from.segments).take_while(|(own, _)| !own.descends).count();
+        let rest = if self.root == from.root && !from.descends() { &self.segments[shared..] } else { &[] };
+        Self::new(to.root.clone(), [&to.segments, rest].concat(), false, &to.text)
+    }
+
+    /// The path of each element of the array that this one matches.
+    pub fn elements(&self) -> Self {
+        Self::new(self.root.clone(), self.frame_inside(true).collect(), false, &self.text)
+    }
+
     /// The names that the path starts with. Two paths can overlap only if one's stem starts the other's.
-    pub fn stem(&self) -> Vec<&str> {
+    pub fn stem(&self) -> Vec<String> {
         let first = match &self.root {
             Root::Event => return Vec::new(),
             Root::Attribute(attribute) if !attribute.is_binary_payload() => attribute.name(),
@@ -25,7 +37,7 @@ impl Path {
             Selector::Name(name) => Some(name.as_str()),
             _ => None,
         });
-        std::iter::once(first).chain(names).collect()
+        std::iter::once(first).chain(names).map(str::to_owned).collect()
     }
 
     /// Whether both go by the same names, indexes and `*` to the containers of their last step.

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::operand::{compile_operand, default_operand, display_argument, mask};
+use super::leaks::Move;
+use super::operand::{compile_operand, default_operand, display_argument, mask, movement};
 use super::{Action, Condition, Effect, Plan, Settings, Step, leaks, lint};
 use crate::binding::{Binder, Need, Place, Reference, Sharing, Usage};
 use crate::commands::{self, Body, Class, Command, Flow, Operand, Role, Source};
@@ -23,15 +24,21 @@ impl Plan {
             .map(|item| (Filter::compile(item, &mut binder), item.location.clone()))
             .collect();
         define(spec, &settings, &mut binder);
-        let mut compiler =
-            Compiler { binder, settings: &settings, folder: &spec.folder, numbered: 0, explosions: 0 };
+        let mut compiler = Compiler {
+            binder,
+            settings: &settings,
+            folder: &spec.folder,
+            numbered: 0,
+            explosions: 0,
+            moves: Vec::new(),
+        };
         let steps = compiler.steps(&spec.pipeline, true);
-        let mut binder = compiler.binder;
+        let Compiler { mut binder, moves, .. } = compiler;
         binder.owner = "the template".to_owned();
         let template = spec.template.as_ref().and_then(|template| Template::compile(template, &mut binder));
         let Binder { bindings, outputs, .. } = binder;
         let plan = Self { settings, bindings, filters, steps, template };
-        leaks::check(&plan.bindings, &outputs, diagnostics);
+        leaks::check(&plan.bindings, &moves, &outputs, diagnostics);
         lint::check_constants(&plan, diagnostics);
         (!diagnostics.has_errors()).then_some(plan)
     }
@@ -62,6 +69,7 @@ struct Compiler<'a> {
     folder: &'a Path,
     numbered: usize,
     explosions: usize,
+    moves: Vec<Move>,
 }
 
 impl Compiler<'_> {
@@ -184,6 +192,7 @@ impl Compiler<'_> {
         if command.class == Class::Mask {
             self.binder.bindings.masks.extend(mask(&operands, &self.binder.frame));
         }
+        self.moves.extend(movement(command, &operands, &self.binder.frame));
         let is_target =
             |operand: &Operand| operand.parameter.role.writes() && operand.parameter.role != Role::Take;
         let matches_many = |operand: &Operand| match &operand.source {

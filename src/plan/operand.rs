@@ -1,5 +1,6 @@
 //! Compiles one argument of a command, as its parameter's role demands.
 
+use super::leaks::Move;
 use crate::binding::{Binder, Mask, Need, Place, Reference, Usage};
 use crate::commands::{Body, Class, Command, Flow, Operand, Parameter, Preparation, Prepared, Role, Source};
 use crate::diagnostic::Location;
@@ -124,6 +125,16 @@ pub(super) fn mask(operands: &[Operand], frame: &[Segment]) -> Option<Mask> {
         Role::Select => Mask { path: Path::payload().within(frame), location, spared: paths.collect() },
         _ => Mask { path: paths.next()?, location, spared: Vec::new() },
     })
+}
+
+/// What a command with these operands moves, inside blocks that work on `frame`.
+pub(super) fn movement(command: &Command, operands: &[Operand], frame: &[Segment]) -> Option<Move> {
+    let path = |position: usize| Some(operands.get(position)?.place()?.path.within(frame));
+    match (command.body, operands.first()?.parameter.role) {
+        (_, Role::Take) => Some(Move { from: path(0)?, to: path(1)? }),
+        (Body::Flow(Flow::Explode), _) => Some(Move { from: path(0)?.elements(), to: path(0)? }),
+        _ => None,
+    }
 }
 
 /// Why a command cannot write where a path points, and what to do about it.
