@@ -192,7 +192,7 @@ impl Compiler<'_> {
         if command.class == Class::Mask {
             self.binder.bindings.masks.extend(mask(&operands, &self.binder.frame));
         }
-        self.moves.extend(movement(command, &operands, &self.binder.frame));
+        self.moves.extend(movement(command, &operands, &self.binder));
         let is_target =
             |operand: &Operand| operand.parameter.role.writes() && operand.parameter.role != Role::Take;
         let matches_many = |operand: &Operand| match &operand.source {

@@ -11,6 +11,8 @@ use crate::path::Path;
 pub(super) struct Move {
     pub from: Path,
     pub to: Path,
+    /// How many masks run before it, and so do not meet the value in its new place.
+    pub earlier_masks: usize,
 }
 
 /// `outputs` are the uses of variables whose values may reach the output.
@@ -27,11 +29,7 @@ pub(super) fn check(
     for (position, location) in outputs {
         let variable = &bindings.variables[*position];
         let Some(path) = variable.source.path() else { continue };
-        let verdict = || {
-            masks
-                .reaching(path)
-                .or_else(|| destinations(path, moves).iter().find_map(|moved| masks.reaching(moved)))
-        };
+        let verdict = || places(path, moves).iter().find_map(|(place, first)| masks.reaching(place, *first));
         if let Some(mask) = verdicts.entry(position).or_insert_with(verdict) {
             let message = format!(
                 "the variable `{}` holds `{path}` from before the mask at {}, so it may leak",
@@ -46,35 +44,46 @@ pub(super) fn check(
     }
 }
 
-/// Where the moves may take what lies at a path. Each adds one place at most, which holds all that it carries.
-fn destinations(path: &Path, moves: &[Move]) -> Vec<Path> {
-    let mut found: Vec<Path> = Vec::new();
-    for Move { from, to } in moves {
-        let carried: Vec<_> =
-            found.iter().chain([path]).filter(|place| place.may_overlap(from)).take(2).collect();
-        found.extend(match carried[..] {
-            [] => None,
-            [only] => Some(only.after_move(from, to)),
-            _ => Some(to.clone()),
-        });
+/// A path, and wherever the moves may take what lies there, each with the first mask that can meet it.
+/// A move adds one place at most, which holds all that it carries.
+fn places(path: &Path, moves: &[Move]) -> Vec<(Path, usize)> {
+    let mut found = vec![(path.clone(), 0)];
+    for Move { from, to, earlier_masks } in moves {
+        let mut carried = found.iter().map(|(place, _)| place).filter(|place| place.may_overlap(from));
+        let place = match (carried.next(), carried.next()) {
+            (None, _) => continue,
+            (Some(only), None) => only.after_move(from, to),
+            _ => to.clone(),
+        };
+        found.push((place, *earlier_masks));
     }
     found
 }
 
 /// Masks by the stems of their paths, so that a long spec does not compare each with every variable.
-struct Masks<'a>(BTreeMap<Vec<String>, Vec<&'a Mask>>);
+struct Masks<'a> {
+    all: &'a [Mask],
+    by_stem: BTreeMap<Vec<String>, Vec<usize>>,
+}
 
 impl<'a> Masks<'a> {
-    fn new(masks: &'a [Mask]) -> Self {
+    fn new(all: &'a [Mask]) -> Self {
         let mut by_stem = BTreeMap::<_, Vec<_>>::new();
-        masks.iter().for_each(|mask| by_stem.entry(mask.path.stem()).or_default().push(mask));
-        Self(by_stem)
+        all.iter()
+            .enumerate()
+            .for_each(|(position, mask)| by_stem.entry(mask.path.stem()).or_default().push(position));
+        Self { all, by_stem }
     }
 
-    fn reaching(&self, path: &Path) -> Option<&'a Mask> {
+    /// A mask, from the `first` on, that may reach the path.
+    fn reaching(&self, path: &Path, first: usize) -> Option<&'a Mask> {
         let stem = path.stem();
-        let above = (0..stem.len()).filter_map(|length| self.0.get(&stem[..length]));
-        let below = self.0.range(stem.clone()..).take_while(|(other, _)| other.starts_with(&stem));
-        above.chain(below.map(|(_, masks)| masks)).flatten().copied().find(|mask| mask.may_reach(path))
+        let above = (0..stem.len()).filter_map(|length| self.by_stem.get(&stem[..length]));
+        let below = self.by_stem.range(stem.clone()..).take_while(|(other, _)| other.starts_with(&stem));
+        let positions = above
+            .chain(below.map(|(_, positions)| positions))
+            .flatten()
+            .filter(|&&position| position >= first);
+        positions.map(|&position| &self.all[position]).find(|mask| mask.may_reach(path))
     }
 }

@@ -127,14 +127,15 @@ pub(super) fn mask(operands: &[Operand], frame: &[Segment]) -> Option<Mask> {
     })
 }
 
-/// What a command with these operands moves, inside blocks that work on `frame`.
-pub(super) fn movement(command: &Command, operands: &[Operand], frame: &[Segment]) -> Option<Move> {
-    let path = |position: usize| Some(operands.get(position)?.place()?.path.within(frame));
-    match (command.body, operands.first()?.parameter.role) {
-        (_, Role::Take) => Some(Move { from: path(0)?, to: path(1)? }),
-        (Body::Flow(Flow::Explode), _) => Some(Move { from: path(0)?.elements(), to: path(0)? }),
-        _ => None,
-    }
+/// What a command with these operands moves.
+pub(super) fn movement(command: &Command, operands: &[Operand], binder: &Binder<'_>) -> Option<Move> {
+    let path = |position: usize| Some(operands.get(position)?.place()?.path.within(&binder.frame));
+    let (from, to) = match (command.body, operands.first()?.parameter.role) {
+        (_, Role::Take) => (path(0)?, path(1)?),
+        (Body::Flow(Flow::Explode), _) => (path(0)?.elements(), path(0)?),
+        _ => return None,
+    };
+    Some(Move { from, to, earlier_masks: binder.bindings.masks.len() })
 }
 
 /// Why a command cannot write where a path points, and what to do about it.
