@@ -61,6 +61,11 @@ impl<'plan> Scope<'plan> {
             }
     }
 
+    /// Whether the path names a payload that is there, though it has no value that could be read.
+    pub fn is_binary_payload(&mut self, path: &Path) -> bool {
+        path.is_whole_payload() && self.data().is_none() && self.event.binary_payload().is_some()
+    }
+
     /// Stores the value that `write` builds, which may read the scope as it goes.
     #[inline]
     pub fn build(&mut self, write: impl FnOnce(&mut Self, &mut Builder)) -> Value {

@@ -81,6 +81,9 @@ impl Relation {
             // The string "null" is no null.
             None if is_equality && kinds.contains(&Kind::Null) => (kinds[0] as u8).cmp(&(kinds[1] as u8)),
             None if is_equality || kinds == [Kind::String; 2] => left.cmp(&right),
+            None if kinds.contains(&Kind::Number) && kinds.contains(&Kind::String) => {
+                return Err(Cause::Value("the string is not a number"));
+            }
             None => {
                 let found = kinds.into_iter().find(|&kind| kind != Kind::Number).unwrap_or(Kind::Number);
                 return Err(Cause::Type { wanted: "two numbers or two strings", found });

@@ -62,8 +62,7 @@ impl<'plan> Runner<'plan> {
         step: &'plan Step,
         observer: &mut impl Observer,
     ) -> Result<(), Stop> {
-        let is_on_payload = step.place(0).is_some_and(|place| place.path.is_whole_payload());
-        if is_on_payload && self.scope.data().is_none() && self.scope.event.binary_payload().is_some() {
+        if step.place(0).is_some_and(|place| self.scope.is_binary_payload(&place.path)) {
             return self.conclude(step, Err(Cause::from(Obstacle::OpaquePayload).blaming(0)), observer);
         }
         self.at_each_place(step, observer, |runner, node, observer| {

@@ -82,7 +82,11 @@ impl<'plan> Runner<'plan> {
             };
             match value {
                 Some(value) => slot.value = value,
-                None if slot.operand.parameter.role == Role::MaybeSource => slot.value = Value::EMPTY_STRING,
+                None if slot.operand.parameter.role == Role::MaybeSource => {
+                    let is_there =
+                        slot.operand.place().is_some_and(|place| self.scope.is_binary_payload(&place.path));
+                    slot.value = if is_there { Value::EMPTY_OBJECT } else { Value::EMPTY_STRING };
+                }
                 None => absent = absent.filter(|&first| !step.may_miss(first)).or(Some(position)),
             }
         }

@@ -45,6 +45,11 @@ impl Condition {
         // A misspelt side would quietly switch the masks off.
         let need = if guards_masks { Need::Required } else { Need::Expected };
         let side = |item: &Item, binder: &mut Binder<'_>| binder.reference(item, Usage::Test, Some(need));
+        if !rest.is_empty() && left.as_text().is_some_and(|text| text.value.trim() == "@") {
+            let warning =
+                binder.diagnostics.warning(&left.location, "a lone `@` is a constant here, not a path");
+            warning.hint("did you mean `$.data`?");
+        }
         let word = operator.to_literal();
         let (left, test) = match (&*word.text(), rest.first()) {
             (test @ ("exists" | "missing"), None) => {
@@ -101,6 +106,12 @@ impl Condition {
     }
 
     pub(super) fn holds(&self, scope: &mut Scope<'_>) -> Result<bool, Cause> {
+        if let (Test::Exists(wanted), Reference::Path(place)) = (&self.test, &self.left)
+            && scope.is_binary_payload(&place.path)
+        {
+            scope.record(place, true);
+            return Ok(*wanted);
+        }
         let left = self.read(&self.left, scope)?;
         let right = self.references().nth(1).map(|right| self.read(right, scope)).transpose()?.flatten();
         let document = scope.document();
