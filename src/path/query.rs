@@ -27,11 +27,12 @@ pub struct Query {
 }
 
 impl Query {
-    pub(super) fn parse(text: &str) -> Result<Self, PathError> {
+    pub(super) fn parse(written: &str) -> Result<Self, PathError> {
         const PREFIX: &str = "$[";
-        check_limits(text)?;
+        check_limits(written)?;
+        let text = &bracket_odd_names(written);
         JsonPath::parse(&format!("{PREFIX}{text}]")).map_err(|error| {
-            let at = error.position().saturating_sub(PREFIX.len()).min(text.len());
+            let at = written.floor_char_boundary(error.position().saturating_sub(PREFIX.len()));
             PathError::new(at..at, format!("not a valid slice or filter: {}", error.message()))
                 .hint("paths are RFC 9535 JSONPath, as in `[?@.kind == 'a']` or `[?search(@.name, '^a')]`")
         })?;
@@ -57,7 +58,7 @@ impl Query {
             copied = at + 1;
         }
         let path = JsonPath::parse(&format!("{rebased}{}]", &text[copied..]))
-            .map_err(|error| PathError::new(0..text.len(), error.message()))?;
+            .map_err(|error| PathError::new(0..written.len(), error.message()))?;
         Ok(Self { path, is_slice: !text.starts_with('?'), of_candidate, of_event, reach })
     }
 
@@ -93,6 +94,25 @@ impl Query {
             stand_ins.return_event(&self.of_event, pair.pop().unwrap_or_default());
         }
     }
+}
+
+/// Spells the dotted names that the RFC lacks, such as `.X-Id` and `.['a b']`, as it has them.
+fn bracket_odd_names(text: &str) -> String {
+    let is_in_name = |c: char| c.is_ascii_alphanumeric() || !c.is_ascii() || matches!(c, '_' | '-');
+    let (mut spelt, mut copied) = (String::new(), 0);
+    for (at, _) in unquoted(text).filter(|&(_, character)| character == '.') {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let is_step =
+            before.ends_with(['@', '$', ']', '*']) || before.trim_end_matches(is_in_name).ends_with('.');
+        let name = &after[..after.len() - after.trim_start_matches(is_in_name).len()];
+        let is_odd = name.contains('-') || name.starts_with(|c: char| c.is_ascii_digit());
+        if is_step && (is_odd || after.starts_with('[')) {
+            spelt.push_str(&text[copied..at + usize::from(before.ends_with('.'))]);
+            spelt.extend(is_odd.then_some(["['", name, "']"]).into_iter().flatten());
+            copied = at + 1 + name.len();
+        }
+    }
+    spelt + &text[copied..]
 }
 
 fn check_limits(text: &str) -> Result<(), PathError> {

@@ -80,10 +80,10 @@ impl StandIns {
         };
         let mut members = Map::new();
         for (name, projection) in &projection.members {
-            let member = if id == self.event && name == "data" {
-                self.data
-            } else {
-                document.member(id, &Name::new(name))
+            let member = match id == self.event {
+                true if name.eq_ignore_ascii_case("data") => self.data,
+                true => document.member(id, &Name::ignoring_case(name)),
+                false => document.member(id, &Name::new(name)),
             };
             if let Some(member) = member {
                 members.insert(name.clone(), self.of(document, member, projection));
