@@ -54,21 +54,28 @@ fn dry_run(plan: &Plan, step: &Step, scope: &mut Scope<'_>) -> Result<(), Failur
     };
     let is_unprepared =
         |operand: &Operand| operand.parameter.preparation.is_some() && operand.prepared.is_none();
-    if step.operands.iter().any(|operand| {
-        !operand.parameter.role.takes_path() && (operand.constant().is_none() || is_unprepared(operand))
-    }) {
+    if step.operands.iter().any(is_unprepared) {
         return Ok(());
     }
     let stand_in = scope.document().store_string("1");
     let mut slots: Vec<_> = step.operands.iter().map(Slot::new).collect();
-    slots.iter_mut().filter(|slot| slot.operand.place().is_some()).for_each(|slot| slot.value = stand_in);
-    let is_certain = step.operands.iter().all(|operand| {
-        operand.place().is_none()
-            || operand.parameter.role.creates()
-            || operand.parameter.role == Role::Replace
-    });
+    slots.iter_mut().filter(|slot| slot.operand.constant().is_none()).for_each(|slot| slot.value = stand_in);
+    let has_constant_values = step
+        .operands
+        .iter()
+        .all(|operand| operand.parameter.role.takes_path() || operand.constant().is_some());
+    let blames_constant = |failure: &Failure| {
+        failure.argument.and_then(|position| step.operands.get(position)?.constant()).is_some()
+    };
+    let is_certain = has_constant_values
+        && step.operands.iter().all(|operand| {
+            operand.place().is_none()
+                || operand.parameter.role.creates()
+                || operand.parameter.role == Role::Replace
+        });
     match function(scope, &mut plan.settings.ambient.clone(), &mut slots) {
-        Err(Setback::Failed(failure)) if is_certain || matches!(failure.cause, Cause::Arguments(_)) => {
+        Err(Setback::Failed(failure)) if is_certain || blames_constant(&failure) => Err(failure),
+        Err(Setback::Failed(failure @ Failure { cause: Cause::Arguments(_), .. })) if has_constant_values => {
             Err(failure)
         }
         Ok(value) if is_certain && scope.document().breach().is_none() => {

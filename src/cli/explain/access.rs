@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use crate::commands::{Body, Class, Flow, Role};
+use crate::binding::Reference;
+use crate::commands::{Body, Class, Flow, Operand, Role};
 use crate::path::{Path, Root};
 use crate::plan::Step;
 
@@ -36,13 +37,19 @@ impl Accesses {
     }
 }
 
-pub fn verbs(step: &Step, role: Role) -> &'static [Verb] {
+pub fn verbs(step: &Step, role: Role, reference: &Reference) -> &'static [Verb] {
+    let attribute = reference.path().and_then(Path::attribute);
     match role {
+        Role::Take if attribute.is_some_and(|attribute| attribute.check_removable().is_err()) => {
+            &[Verb::Reads]
+        }
+        // The places are named after it: see `unnamed_edit`.
+        Role::Prefix => &[],
         Role::Select if step.command.class == Class::Mask => &[Verb::Keeps],
         Role::Select if !step.body.is_empty() => &[Verb::Reads],
         Role::Edit if step.command.class == Class::Mask => &[Verb::Masks],
         Role::Edit | Role::Select => &[Verb::Edits],
-        Role::Replace | Role::Target | Role::Prefix => &[Verb::Writes],
+        Role::Replace | Role::Target => &[Verb::Writes],
         Role::New | Role::Destination => &[Verb::Creates],
         Role::Take => &[Verb::Reads, Verb::Removes],
         Role::Remove => &[Verb::Removes],
@@ -53,10 +60,13 @@ pub fn verbs(step: &Step, role: Role) -> &'static [Verb] {
 /// What a step edits that none of its arguments names.
 pub fn unnamed_edit(step: &Step, frame: &str) -> Option<String> {
     let names_a_target = step.operands.iter().any(|operand| operand.parameter.role.writes());
+    let prefix =
+        step.operands.iter().find(|operand| operand.parameter.role == Role::Prefix).and_then(Operand::place);
     match step.command.body {
+        Body::Flow(Flow::Explode) => Some("$.id".to_owned()),
         Body::Flow(Flow::Script) => Some(format!("anything in {frame} and the attributes")),
         Body::Act(_) if !names_a_target => Some(frame.to_owned()),
-        _ => None,
+        _ => prefix.map(|prefix| format!("{}-0 and so on", from_event(&prefix.path, frame))),
     }
 }
 

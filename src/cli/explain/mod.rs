@@ -130,7 +130,9 @@ impl Explanation<'_> {
             let mut own = Accesses::default();
             for (role, reference) in step.references() {
                 let frame = if role == Role::ElementTemplate { subject(1) + "[*]" } else { frame.to_owned() };
-                verbs(step, role).iter().for_each(|&verb| _ = self.note(&mut own, verb, reference, &frame));
+                verbs(step, role, reference)
+                    .iter()
+                    .for_each(|&verb| _ = self.note(&mut own, verb, reference, &frame));
             }
             if let Some(unnamed) = unnamed_edit(step, frame) {
                 own.add(Verb::Edits, unnamed.clone());
