@@ -22,6 +22,8 @@ const MOST_RESCANS: usize = 8;
 pub enum Breach {
     #[error("the event is larger than the limit of {0} bytes; see --max-event-size")]
     Size(usize),
+    #[error("one command copies over 5 times the size limit of {0} bytes; see --max-event-size")]
+    Copying(usize),
     #[error("the event nests deeper than the limit of {MAX_DEPTH}")]
     Depth,
     #[error("a path searches the event too many times over; simplify it, or raise --max-event-size")]

@@ -22,7 +22,7 @@ impl Document {
     pub fn spend(&mut self, bytes: usize) -> bool {
         self.spent = self.spent.saturating_add(bytes);
         if self.spent > 5 * self.limit + (1 << 20) {
-            self.refuse_size();
+            self.breach.get_or_insert(Breach::Copying(self.limit));
         }
         self.breach.is_none()
     }

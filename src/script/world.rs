@@ -104,7 +104,7 @@ impl World {
             (None, None) => Ok(()),
             (Some(breach), _) | (_, Some(breach @ Breach::Steps)) => Err(halt(breach)),
             (_, Some(Breach::Depth)) => Err(halt("`this` nests deeper than the limit")),
-            (_, Some(Breach::Size(limit))) => {
+            (_, Some(Breach::Size(limit) | Breach::Copying(limit))) => {
                 Err(halt(format!("`this` is larger than the limit of {limit} bytes; see --max-event-size")))
             }
         }

@@ -31,6 +31,8 @@ struct Queue<Notes> {
     spare: Vec<Job<Notes>>,
     /// How much to read for a block. It shrinks when values expand, so that harvests have room.
     read_size: usize,
+    /// Whether blocks have grown so large that a second for each thread would cost too much memory.
+    is_heavy: bool,
     is_stopped: bool,
     error: Option<StreamError>,
 }
@@ -60,6 +62,7 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
             waiting: Vec::new(),
             spare: Vec::new(),
             read_size: block_size,
+            is_heavy: false,
             is_stopped: false,
             error: None,
         };
@@ -124,8 +127,9 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
             return None;
         }
         // A read cannot be called off, so one that may block waits until no write is left to fail.
+        let blocks_per_thread = if lock(&self.queue).is_heavy { 1 } else { BLOCKS_PER_THREAD };
         let mut queue =
-            self.wait_for_room(if feed.may_block() { 1 } else { BLOCKS_PER_THREAD * self.threads })?;
+            self.wait_for_room(if feed.may_block() { 1 } else { blocks_per_thread * self.threads })?;
         let new_job =
             || Job { number: 0, block: Block::default(), harvest: Harvest::new(), is_gathered: false };
         let mut job = Job { number: queue.issued, ..queue.spare.pop().unwrap_or_else(new_job) };
@@ -148,6 +152,7 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
     fn hand_in<W: Worker<Notes = Notes>>(&self, job: Job<Notes>, harvester: &mut Harvester<W>) {
         let mut queue = lock(&self.queue);
         queue.read_size = self.fitting_read_size(&job).unwrap_or(queue.read_size);
+        queue.is_heavy = job.block.bytes().len() + job.harvest.weight() > EXPANSION * self.block_size;
         queue.waiting.push(job);
         while !queue.is_stopped
             && let Some(next) = queue.waiting.iter().position(|job| job.number == queue.committed)
