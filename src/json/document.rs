@@ -22,7 +22,9 @@ const MOST_RESCANS: usize = 8;
 pub enum Breach {
     #[error("the event is larger than the limit of {0} bytes; see --max-event-size")]
     Size(usize),
-    #[error("one command copies over 5 times the size limit of {0} bytes; see --max-event-size")]
+    #[error(
+        "the copies made of the event are larger than 5 times the limit of {0} bytes; see --max-event-size"
+    )]
     Copying(usize),
     #[error("the event nests deeper than the limit of {MAX_DEPTH}")]
     Depth,
