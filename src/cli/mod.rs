@@ -1,4 +1,4 @@
-//! The command line: its arguments, a file for each subcommand, all that is drawn, and the exit status.
+//! The `cetr` command: parses its options, runs a subcommand, draws the results, and chooses the exit status.
 
 mod arguments;
 mod check;
@@ -29,9 +29,9 @@ use terminal::ERROR;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Success = 0,
-    /// Input was rejected, a mask never matched, a fixture differs, or `check` has warnings.
+    /// The job was done, and found something wrong in its events, fixtures or specs.
     Findings = 1,
-    /// Bad usage, a bad spec, or an I/O error.
+    /// The job could not be done.
     Trouble = 2,
 }
 

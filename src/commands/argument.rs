@@ -110,7 +110,7 @@ pub(super) fn number(document: &Document, value: Value) -> Result<Number, Cause>
     }
 }
 
-/// A number cut toward zero, or a string that spells an integer. No position or time comes near the ends of `i64`.
+/// A number loses its fraction, and a string must have none. No position or time comes near the ends of `i64`.
 #[inline]
 fn integer(document: &Document, value: Value) -> Result<i64, Cause> {
     match number(document, value)? {

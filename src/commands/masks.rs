@@ -37,9 +37,9 @@ commands! {
     #[with(needs_key = true)]
     Mask fn hash(cx, #[Edit] path: Text) { cx.out.string(str::from_utf8(&key(cx.ambient)?.hash(&path)).unwrap_or_default()) }
 
-    /// Replaces a value by one that looks real, and that depends only on the key and on the value, or on `by`.
-    /// The kind is `first_name`, `last_name`, `name`, `phone`, `date`, `email`, `shape`, or an array of values
-    /// to choose from.
+    /// Replaces a value by one that looks real. Under one key, the same value, or the same `by`, always gives the
+    /// same one. The kind is `first_name`, `last_name`, `name`, `phone`, `date`, `email`, `shape`, or an array
+    /// of candidates.
     #[example(["$.data.name", "name"], {"name": "Ada Stone"} => {"name": "Ahmed Lindberg"})]
     #[example(["$.data.account", "shape"], {"account": "NO-4471-x"} => {"account": "KT-1467-m"})]
     #[with(needs_key = true)]

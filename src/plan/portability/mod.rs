@@ -1,4 +1,4 @@
-//! Finds what the Vanus broker would refuse or do differently, where the spec alone shows it.
+//! Compares a plan with what the Vanus broker would make of its spec.
 //!
 //! A message that starts `Vanus refuses` means that the subscription cannot be created. Any other means that it
 //! runs, and can give another result. Differences that depend on nothing but the events are not reported.
