@@ -169,7 +169,7 @@ fn apply(document: &mut Document, id: NodeId, model: &mut Model, path: &[Pick], 
     }
     let children = document.open(id).to_vec();
     let store = |document: &mut Document, model: &Model| document.store(model.to_string().as_bytes());
-    let remove = |document: &mut Document, pick: &Pick| match pick.index(1000) % 2 == 0 {
+    let remove = |document: &mut Document, pick: &Pick| match pick.index(1000).is_multiple_of(2) {
         true => document.remove_at(id, pick.index(children.len())),
         false => document.remove(*pick.get(&children)),
     };
