@@ -17,10 +17,11 @@ libfuzzer_sys::fuzz_target!(|steps: &str| {
     let edits = json!({"pipeline": [["set", path, [1]], ["redact", path], ["delete", path]]});
     run(PLAIN, &edits.to_string(), EVENT.as_bytes());
 
-    // A dotted name may hold space, which the RFC would skip.
+    // A dotted name may hold space, which the RFC would skip, and a name after `$` ignores letter case.
     if let Ok(oracle) = JsonPath::parse(&path)
         && steps.starts_with(['.', '['])
         && !steps.contains(char::is_whitespace)
+        && !(steps.contains('$') && steps.contains(char::is_uppercase))
         && read.messages.is_empty()
     {
         let event = json!({"data": serde_json::from_str::<Value>(RECORD).unwrap()});

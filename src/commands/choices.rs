@@ -13,7 +13,7 @@ commands! {
     "Choices"
 
     /// Writes `yes` if a comparison holds, and otherwise `no`. `==` and `!=` compare text; `<`, `<=`, `>`
-    /// and `>=` compare numbers.
+    /// and `>=` compare numbers, as floats unless both are integers.
     #[example(["$.data.size", "$.data.qty", ">=", 10, "bulk", "single"], {"qty": 12} => {"qty": 12, "size": "bulk"})]
     Vanus fn condition_if(cx, #[Target] target: (), #[Test] left: Value, op: &Relation, #[Test] right: Value, yes: Value, no: Value) {
         let text = |value| cx.document.text(value);
@@ -22,7 +22,7 @@ commands! {
             Relation::Equal | Relation::Unequal => Some(text(left).cmp(&text(right))),
             _ => match (number(left, 1)?, number(right, 3)?) {
                 (Number::Integer(left), Number::Integer(right)) => Some(left.cmp(&right)),
-                _ => Number::compare_texts(&text(left), &text(right)),
+                (left, right) => left.as_f64().partial_cmp(&right.as_f64()),
             },
         };
         if ordering.is_some_and(|ordering| op.holds(ordering)) { yes } else { no }

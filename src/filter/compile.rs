@@ -21,7 +21,9 @@ impl Filter {
         };
         let mut parts = Vec::new();
         // A listing of a subscription spells out the dialects that it does not use.
-        for (dialect, body) in dialects.iter().filter(|(dialect, body)| !is_unused(dialect, body)) {
+        for (dialect, body) in
+            dialects.iter().filter(|(dialect, body)| !is_unused(dialect, body, dialects.len() == 1))
+        {
             match dialect.value.as_str() {
                 "exact" => parts.extend(comparisons(body, Comparison::Exact, binder)),
                 "prefix" => parts.extend(comparisons(body, Comparison::Prefix, binder)),
@@ -47,8 +49,9 @@ impl Filter {
     }
 }
 
-fn is_unused(dialect: &Text, body: &Item) -> bool {
+fn is_unused(dialect: &Text, body: &Item, is_alone: bool) -> bool {
     let is_empty = match dialect.value.as_str() {
+        "sql" | "ce_sql" | "cel" => !is_alone && body.as_text().is_some_and(|text| text.value.is_empty()),
         "not" => body.as_object().is_some_and(<[_]>::is_empty),
         "any" => body.as_array().is_some_and(<[_]>::is_empty),
         _ => false,

@@ -290,6 +290,6 @@ pub(super) fn text_of(json: &[u8]) -> Cow<'_, str> {
     match Kind::of(json) {
         Kind::String => string::unescape(json),
         Kind::Number => number::plain_decimal(string::as_str(json)),
-        _ => Cow::Borrowed(string::as_str(json)),
+        _ => string::with_plain_strings(json),
     }
 }

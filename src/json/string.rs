@@ -5,8 +5,10 @@ use std::cell::RefCell;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, mask8x64, u8x64};
+use memchr::{memchr, memchr_iter};
 
 use super::block::{BLOCK, Block, escaped, first_bits};
+use super::token;
 
 /// The control characters that have a short escape, each with its letter.
 const LETTERS: [(u8, u8); 5] = [(0x08, b'b'), (0x0c, b'f'), (b'\n', b'n'), (b'\r', b'r'), (b'\t', b't')];
@@ -86,6 +88,22 @@ fn unicode_escape(digits: &[u8]) -> (char, usize) {
         Some(Ok(character)) => (character, 6 * character.len_utf16() - 2),
         _ => (char::REPLACEMENT_CHARACTER, 4),
     }
+}
+
+/// Compact JSON in which strings have only the escapes that they need, so that `"\u00e9"` reads as `"é"` does.
+pub(super) fn with_plain_strings(json: &[u8]) -> Cow<'_, str> {
+    if !memchr_iter(b'\\', json).any(|at| matches!(json.get(at + 1), Some(b'u' | b'/'))) {
+        return Cow::Borrowed(as_str(json));
+    }
+    let (mut plain, mut rest) = (Vec::with_capacity(json.len()), json);
+    while let Some(open) = memchr(b'"', rest)
+        && let Ok(end) = token::rest_of_string(Level::new(), rest, open + 1)
+    {
+        plain.extend_from_slice(&rest[..open]);
+        write_quoted(unescape(&rest[open..end]).as_bytes(), &mut plain);
+        rest = &rest[end..];
+    }
+    Cow::Owned([as_str(&plain), as_str(rest)].concat())
 }
 
 /// Text as a JSON string.
