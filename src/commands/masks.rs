@@ -1,9 +1,10 @@
 //! Commands that mask personal data.
 
 use super::argument::{At, Lent, Rest, Text};
+use super::scrub::Scrubber;
 use super::{Ambient, Cause, Outcome, Prepare, Setback};
 use crate::binding::Scope;
-use crate::json::{Document, Kind, Literal, Name, NodeId, Value};
+use crate::json::{Document, Kind, Literal, NodeId, Value};
 use crate::path::Purpose;
 use crate::pattern::Pattern;
 use crate::pseudonym::{self, Key};
@@ -53,7 +54,7 @@ commands! {
 
     /// Replaces each match of a regex by `REDACTED`, or by `text`, in every string at or under the path. The regex
     /// may be the word `email`, for an address whose domain has a dot and ends in a name. A string that holds JSON
-    /// stays JSON, unless a match spans its tokens.
+    /// stays JSON, unless the regex matches only across its tokens.
     #[example(["$.data", "email"], {"notes": ["ask ada@corp.test."]} => {"notes": ["ask REDACTED."]})]
     Mask act scrub(scope, #[Edit] path: Lent, regex: &Needle, text: Value = "REDACTED") {
         let document = scope.document();
@@ -111,71 +112,6 @@ impl Prepare for Needle {
     fn from_spec(regex: &Literal) -> Result<Self, Option<String>> {
         if regex.text() == "email" { Pattern::email().map_err(|_| None) } else { Pattern::from_spec(regex) }
             .map(Self)
-    }
-}
-
-struct Scrubber<'a> {
-    document: &'a mut Document,
-    pattern: &'a Pattern,
-    replacement: &'a str,
-}
-
-impl Scrubber<'_> {
-    /// JSON in a string is scrubbed token by token, so that it stays JSON and no escape hides a match. Its keys
-    /// and numbers are text of that string, so they are scrubbed too.
-    fn scrub(&mut self, node: NodeId, is_in_string: bool) {
-        let kind = self.document.kind(node);
-        if let Some(container) = self.document.embedded(node) {
-            self.scrub_children(container, is_in_string || kind == Kind::String);
-            if kind == Kind::String && self.has_match_across_tokens(node) {
-                self.scrub_text(node);
-            }
-        } else if kind == Kind::String || is_in_string && kind == Kind::Number {
-            self.scrub_text(node);
-        }
-    }
-
-    fn scrub_children(&mut self, container: NodeId, is_in_string: bool) {
-        if !is_in_string && self.document.is_nameless(container) {
-            return;
-        }
-        for position in 0..self.document.open(container).len() {
-            let child = self.document.children(container)[position];
-            if is_in_string
-                && self.document.kind(container) == Kind::Object
-                && let Some(name) = self.scrubbed(&self.document.name(child))
-            {
-                self.document.rename(child, &Name::new(&name));
-            }
-            self.scrub(child, is_in_string);
-        }
-    }
-
-    /// A regex such as `"pin":"\d+"` is meant for the string's own text, though that may then be JSON no more.
-    fn has_match_across_tokens(&mut self, string: NodeId) -> bool {
-        let value = self.document.value(string);
-        let text = self.document.text(value);
-        self.pattern.matches(&text).any(|found| found.contains(['"', ':', ',', '[', ']', '{', '}']))
-    }
-
-    fn scrub_text(&mut self, node: NodeId) {
-        let value = self.document.value(node);
-        if let Some(text) = self.scrubbed(&self.document.text(value)) {
-            let value = self.document.store_string(&text);
-            self.document.set(node, value);
-        }
-    }
-
-    fn scrubbed(&self, text: &str) -> Option<String> {
-        (self.document.breach().is_none() && self.pattern.is_match(text)).then(|| {
-            let mut scrubbed = String::new();
-            // Past the limit the event is refused, so the rest need not be built.
-            let push = |piece: &str| {
-                scrubbed.push_str(if scrubbed.len() > self.document.limit() { "" } else { piece })
-            };
-            self.pattern.replace_literally(text, self.replacement, push);
-            scrubbed
-        })
     }
 }
 

@@ -17,6 +17,7 @@ mod operand;
 mod outcome;
 mod places;
 mod prepared;
+mod scrub;
 mod slices;
 mod text;
 mod times;

@@ -3,6 +3,8 @@
 mod replacement;
 mod syntax;
 
+use std::ops::Range;
+
 use regex::{Match, Regex, RegexBuilder};
 
 use replacement::Piece;
@@ -57,8 +59,9 @@ impl Pattern {
         self.regex.is_match(text)
     }
 
-    pub fn matches<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        self.regex.find_iter(text).map(|found| found.as_str())
+    /// Where each match lies.
+    pub fn matches(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        self.regex.find_iter(text).map(|found| found.range())
     }
 
     /// Hands `out` the pieces of `text` with every match replaced, and group references expanded.

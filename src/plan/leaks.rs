@@ -45,17 +45,17 @@ pub(super) fn check(
 }
 
 /// A path, and wherever the moves may take what lies there, each with the first mask that can meet it.
-/// A move adds one place at most, which holds all that it carries.
 fn places(path: &Path, moves: &[Move]) -> Vec<(Path, usize)> {
+    /// Past this many, the whole target stands for them, or each move could double their number.
+    const MOST_CARRIED: usize = 8;
     let mut found = vec![(path.clone(), 0)];
     for Move { from, to, earlier_masks } in moves {
-        let mut carried = found.iter().map(|(place, _)| place).filter(|place| place.may_overlap(from));
-        let place = match (carried.next(), carried.next()) {
-            (None, _) => continue,
-            (Some(only), None) => only.after_move(from, to),
-            _ => to.clone(),
-        };
-        found.push((place, *earlier_masks));
+        let carried = found.iter().filter(|(place, _)| place.may_overlap(from)).take(MOST_CARRIED + 1);
+        let mut moved: Vec<_> = carried.map(|(place, _)| place.after_move(from, to)).collect();
+        if moved.len() > MOST_CARRIED {
+            moved = vec![to.clone()];
+        }
+        found.extend(moved.into_iter().map(|place| (place, *earlier_masks)));
     }
     found
 }
