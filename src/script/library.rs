@@ -13,7 +13,7 @@ use super::handle::{ARRAY, MAP, NUMBER, Side, Site};
 use super::list::{self, LIST};
 use super::masks;
 use super::world::World;
-use crate::json::{Kind, Name};
+use crate::json::{Kind, Literal, Name};
 
 pub(super) const ANY: TypeId = TypeId::of::<Dynamic>();
 pub(super) const INTEGER: TypeId = TypeId::of::<i64>();
@@ -237,6 +237,21 @@ impl Library<'_> {
                 Ok(())
             });
         }
+        self.mutator("remove", &[STRING, STRING], |_, arguments| {
+            let (whole, part) = (text(arguments[0]), text(arguments[1]));
+            // Rhai's own would take the letters of a name out of the text, and leave its value.
+            if whole.trim_start().starts_with('{') && Literal::parse(&whole).is_some() {
+                return Err(refusal(
+                    "a string has no members to remove; if it holds JSON, use parse_json and to_json",
+                ));
+            }
+            if let Some(mut text) =
+                arguments[0].write_lock::<ImmutableString>().filter(|_| whole.contains(&*part))
+            {
+                *text = whole.replace(&*part, "").into();
+            }
+            Ok(())
+        });
         self.function("parse_json", &[STRING], |world, arguments| {
             let node = world.event.document.parse(text(arguments[0]).as_bytes());
             let node = node.ok_or_else(|| refusal("the text is not valid JSON"))?;

@@ -1,13 +1,16 @@
 //! Refuses code that looks like a mask, but that Rhai would silently apply to a copy of a string or number.
 
 use foldhash::HashSet;
-use rhai::{AST, ASTNode, Expr, FnCallExpr, Position, ScriptFuncPayload, Stmt};
+use rhai::{AST, ASTNode, Expr, FnCallExpr, ImmutableString, Position, ScriptFuncPayload, Stmt};
 
 use super::{Script, survey};
 use crate::diagnostic::Diagnostics;
 
 /// Rhai's methods that change a string where it is, and give nothing.
 const IN_PLACE: [&str; 5] = ["trim", "replace", "crop", "make_upper", "make_lower"];
+/// Those that do the same to arrays or maps too, and so are no mistake on a variable that holds a live one.
+const IN_PLACE_ON_ANY: [&str; 8] =
+    ["append", "clear", "insert", "pad", "push", "reverse", "sort", "truncate"];
 
 pub(super) fn check(script: &Script, ast: &AST, diagnostics: &mut Diagnostics) {
     let setters = setters_of_this(ast);
@@ -16,6 +19,35 @@ pub(super) fn check(script: &Script, ast: &AST, diagnostics: &mut Diagnostics) {
     let mut refuse = |position: Position, message: String, hint: String| {
         diagnostics.error(&script.locate(position), message).hint(hint);
     };
+    let captured = captured_variables(ast);
+    let is_captured =
+        |target: &Expr| matches!(target, Expr::Variable(variable, ..) if captured.contains(&variable.1));
+    for function in ast.iter_fn_def() {
+        let ScriptFuncPayload::Statements(body) = &function.body;
+        let is_parameter = |target: &Expr| matches!(target, Expr::Variable(variable, ..) if function.params.contains(&variable.1));
+        // A closure's parameters include the variables that it captures, which it can change.
+        let is_lost = |last: &&Stmt| {
+            !is_compound(last) && changes(last, |target| is_parameter(target) && !is_captured(target))
+        };
+        for last in endings(body.statements()).into_iter().filter(is_lost) {
+            let hint = "return the new value, and assign that".to_owned();
+            refuse(last.position(), "this changes a parameter, which is only a copy".to_owned(), hint);
+        }
+    }
+    survey::walk(ast, |node| {
+        for (call, position) in used_values(node).into_iter().filter_map(last_call) {
+            if is_in_place(call)
+                || IN_PLACE_ON_ANY.contains(&call.name.as_str()) && !super::check::defines(ast, &call.name)
+            {
+                let message = format!("`{}` changes a value where it is, and gives null", call.name);
+                refuse(
+                    position,
+                    message,
+                    format!("call it alone, as in `event.data.name.{}(...);`", call.name),
+                );
+            }
+        }
+    });
     survey::walk(ast, |node| match node {
         ASTNode::Stmt(Stmt::For(parts, _)) => {
             let name = parts.0.as_str();
@@ -29,16 +61,6 @@ pub(super) fn check(script: &Script, ast: &AST, diagnostics: &mut Diagnostics) {
                     last.position(),
                     format!("this changes the variable `{name}`, and not the element"),
                     hint,
-                );
-            }
-        }
-        ASTNode::Stmt(Stmt::Assignment(parts)) => {
-            if let Some((call, position)) = last_call(&parts.1.rhs).filter(|(call, _)| is_in_place(call)) {
-                let message = format!("`{}` changes a string where it is, and gives null", call.name);
-                refuse(
-                    position,
-                    message,
-                    format!("call it alone, as in `event.data.name.{}(...);`", call.name),
                 );
             }
         }
@@ -62,6 +84,30 @@ pub(super) fn check(script: &Script, ast: &AST, diagnostics: &mut Diagnostics) {
             }
         }
     });
+}
+
+/// The expressions whose values a node stores or passes on.
+fn used_values(node: ASTNode<'_>) -> Vec<&Expr> {
+    match node {
+        ASTNode::Stmt(Stmt::Assignment(parts)) => vec![&parts.1.rhs],
+        ASTNode::Stmt(Stmt::Var(parts, ..)) => vec![&parts.1],
+        _ => survey::call(node).into_iter().flat_map(|(call, ..)| &call.args).collect(),
+    }
+}
+
+fn captured_variables(ast: &AST) -> HashSet<ImmutableString> {
+    let mut names = HashSet::default();
+    survey::walk(ast, |node| {
+        if let ASTNode::Stmt(Stmt::Share(variables)) = node {
+            names.extend(variables.iter().map(|(variable, _)| variable.name.clone()));
+        }
+    });
+    names
+}
+
+/// An assignment such as `+=` can add to a live array or map.
+fn is_compound(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::Assignment(parts) if parts.0.is_op_assignment())
 }
 
 /// The script's functions that change the value which they are called on, and not a place under it.
