@@ -1,6 +1,6 @@
 //! The threads. Each reads a block, harvests it, and commits whichever blocks are then next in order.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
 use super::feed::{Block, Ending, Feed};
@@ -79,19 +79,34 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
         lock(&self.ledger).note(first.take_notes());
         started.map_err(StreamError::Start)?;
         thread::scope(|scope| {
-            let mut helpers = 1..self.threads;
+            let mut helpers = Some(self.threads - 1);
             self.work(first, || {
-                for _ in helpers.by_ref() {
-                    let helper = thread::Builder::new().stack_size(STACK_SIZE);
-                    // If the system has no more threads to give, the others do the work.
-                    if helper.spawn_scoped(scope, || self.work(make_worker(), || {})).is_err() {
-                        break;
-                    }
-                }
+                helpers.take().into_iter().for_each(|count| self.spawn(scope, count, &make_worker))
             });
         });
         let error = lock(&self.queue).error.take();
         error.map_or(Ok(lock(&self.ledger).totals), Err)
+    }
+
+    fn spawn<'scope, W: Worker<Notes = Notes>>(
+        &'scope self,
+        scope: &'scope thread::Scope<'scope, '_>,
+        count: usize,
+        make_worker: &'scope (impl Fn() -> W + Sync),
+    ) {
+        let (starting, all_started) = mpsc::channel::<()>();
+        for starting in std::iter::repeat_n(starting, count) {
+            let life = move || {
+                drop(starting);
+                self.work(make_worker(), || {});
+            };
+            // If the system has no more threads to give, the others do the work.
+            if thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, life).is_err() {
+                break;
+            }
+        }
+        // Linux often queues a new thread behind its parent for milliseconds, but wakes a sleeper on an idle core.
+        _ = all_started.recv();
     }
 
     /// One thread's life. It calls `recruit` whenever the input has proved long enough to share.
