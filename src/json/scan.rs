@@ -22,6 +22,11 @@ impl<'a> Input<'a> {
         stops.forget();
         Self { bytes, stops }
     }
+
+    /// Whether every value that has been read from `start` on is known to be ASCII.
+    pub fn is_ascii_from(&self, start: usize) -> bool {
+        self.stops.ascii_from <= start
+    }
 }
 
 /// The tree that the scanner adds to.
@@ -258,7 +263,7 @@ impl<'a> Scanner<'a> {
         };
         match self.input.get(stop) {
             Some(b'"') => Ok((stop + 1, false)),
-            _ => Ok((token::rest_of_string(self.stops.level, self.input, stop)?, true)),
+            _ => Ok((self.stops.rest_of_string(self.input, stop)?, true)),
         }
     }
 }

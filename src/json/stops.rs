@@ -10,6 +10,7 @@ use fearless_simd::{Level, dispatch};
 use super::bitmap::{Bitmap, WINDOW};
 use super::block::{BLOCK, Block};
 use super::runs::Runs;
+use super::token::{self, End};
 
 /// A survey for runs takes as long as reading this many bytes token by token.
 const SURVEY_COST: isize = 2800;
@@ -24,6 +25,8 @@ pub struct Stops {
     length: usize,
     /// A bit for each byte. It reaches a block past the window, and the input's end counts as a stop.
     bits: [u8; (WINDOW + BLOCK) / 8],
+    /// Past this offset, all that has been scanned is ASCII.
+    pub(super) ascii_from: usize,
     /// Found only in windows where they are asked for.
     runs: Option<Box<Runs>>,
     is_surveyed: bool,
@@ -58,12 +61,21 @@ impl Default for Stops {
 
 impl Stops {
     pub(super) fn with_level(level: Level) -> Self {
-        Self { level, start: 0, length: 0, bits: [0; _], runs: None, is_surveyed: false, credit: FULL_CREDIT }
+        Self {
+            level,
+            start: 0,
+            length: 0,
+            bits: [0; _],
+            ascii_from: 0,
+            runs: None,
+            is_surveyed: false,
+            credit: FULL_CREDIT,
+        }
     }
 
     /// Forgets what was found, ready for other input.
     pub(super) fn forget(&mut self) {
-        self.length = 0;
+        (self.length, self.ascii_from) = (0, 0);
     }
 
     #[inline(always)]
@@ -125,14 +137,32 @@ impl Stops {
         // A debt fades, so that surveys are tried again in case the input has changed.
         self.credit = FULL_CREDIT.min(self.credit + text.len() as isize / 64);
         let ((blocks, rest), words) = (text.as_chunks::<BLOCK>(), self.bits.as_chunks_mut().0);
-        dispatch!(self.level, simd => {
+        let is_ascii = dispatch!(self.level, simd => {
+            let last = Block::load(simd, rest);
+            let mut union = last;
             for (word, block) in words.iter_mut().zip(blocks) {
-                *word = Block::load(simd, block).stops().to_le_bytes();
+                let block = Block::load(simd, block);
+                *word = block.stops().to_le_bytes();
+                union.0 |= block.0;
             }
             if let Some(word) = words.get_mut(blocks.len()) {
-                *word = (Block::load(simd, rest).stops() | 1 << rest.len()).to_le_bytes();
+                *word = (last.stops() | 1 << rest.len()).to_le_bytes();
             }
+            union.within(0x80, 0xff) == 0
         });
+        if !is_ascii {
+            self.ascii_from = self.ascii_from.max(start + text.len());
+        }
+    }
+
+    /// The end of a string that has an escape at `at`, which may lie past the window.
+    #[inline(never)]
+    pub(super) fn rest_of_string(&mut self, input: &[u8], at: usize) -> End {
+        let end = token::rest_of_string(self.level, input, at)?;
+        if end > self.start + WINDOW {
+            self.ascii_from = self.ascii_from.max(end);
+        }
+        Ok(end)
     }
 
     #[cold]

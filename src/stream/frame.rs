@@ -10,7 +10,7 @@ use crate::json::{Document, Input, NodeId, ScanError, Stops};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 /// How much is checked for UTF-8 at once.
-const UTF8_WINDOW: usize = 16 << 10;
+const UTF8_WINDOW: usize = 4 << 10;
 /// At this much doubt, a value may not pass a line on which reading would resume. Otherwise each of
 /// many lines like `{"a":` would be read on through hundreds of the others.
 const MAX_DOUBT: u8 = 8;
@@ -137,7 +137,12 @@ impl<'a> Framer<'a> {
     fn value(&mut self, document: &mut Document) -> Option<Piece> {
         if self.state.doubt < MAX_DOUBT {
             match document.read(&mut self.input, self.at) {
-                Ok((root, end)) if end - self.at <= self.rules.limit => return self.accept(root, end),
+                Ok((root, end)) if end - self.at <= self.rules.limit => {
+                    if self.input.is_ascii_from(self.at) {
+                        self.utf8_until = self.utf8_until.max(end);
+                    }
+                    return self.accept(root, end);
+                }
                 Err(ScanError::Incomplete) if self.may_grow(self.bytes.len()) => return None,
                 _ => {}
             }

@@ -39,6 +39,21 @@ fn any_spacing_gives_the_same_values() {
 }
 
 #[test]
+fn bad_utf8_is_found_wherever_it_lies() {
+    for (start, length) in ["", "\\n"]
+        .into_iter()
+        .flat_map(|start| (4060..4200).step_by(7).chain([9000]).map(move |n| (start, n)))
+    {
+        let filler = "x".repeat(length);
+        let event =
+            [br#"{"a":[{"b":""#, start.as_bytes(), filler.as_bytes(), b"\xE9", filler.as_bytes(), b"\"}]}\n"]
+                .concat();
+        let outcome = EVENTS.run([b"{}\n", &*event, b"{}\n"].concat());
+        assert_eq!((&*outcome.output, outcome.rejects), ("{}\n{}\n", event));
+    }
+}
+
+#[test]
 fn the_lines_of_a_broken_record_are_not_records() {
     let part = |line| format!("in: line {line}: this is a part of the broken record before it");
     let broken = "{\"a\":NaN,\"b\":[\n{\"c\":1},\n{\"c\":2}\n]}\n";
