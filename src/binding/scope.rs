@@ -206,6 +206,8 @@ impl<'plan> Scope<'plan> {
     pub fn record(&mut self, place: &Place, is_found: bool) {
         match place.probe {
             Some(id) if is_found => self.findings.found(id),
+            // An event past a limit has lost its contents, so a miss in it says nothing about the path.
+            Some(_) if self.event.document.breach().is_some() => {}
             Some(id) => self.findings.missed(id, &self.probes[id.0], &self.event, self.frame),
             None => {}
         }
