@@ -61,9 +61,13 @@ impl<'plan> Scope<'plan> {
             }
     }
 
-    /// Whether the path names a payload that is there, though it has no value that could be read.
-    pub fn is_binary_payload(&mut self, path: &Path) -> bool {
-        path.is_whole_payload() && self.data().is_none() && self.event.binary_payload().is_some()
+    /// The base64 of a payload that is there, though it has no value that could be read.
+    pub fn opaque_payload(&mut self) -> Option<NodeId> {
+        if self.data().is_some() { None } else { self.event.binary_payload() }
+    }
+
+    pub fn names_opaque_payload(&mut self, path: &Path) -> bool {
+        path.is_whole_payload() && self.opaque_payload().is_some()
     }
 
     /// Stores the value that `write` builds, which may read the scope as it goes.

@@ -174,7 +174,7 @@ fn convert_change(scope: &mut Scope<'_>, keys_and_values: &[Value]) -> Result<()
     };
     let change =
         document.build(|document, out| out.object(|out| out.key(list).array(|out| entry(document, out))));
-    if scope.data().is_none() && scope.event.binary_payload().is_some() {
+    if scope.opaque_payload().is_some() {
         Err(crate::path::Obstacle::OpaquePayload)?;
     }
     scope.write_data(&[], false, change).map_err(|error| Setback::of_write(error, 0))

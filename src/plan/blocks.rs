@@ -62,7 +62,7 @@ impl<'plan> Runner<'plan> {
         step: &'plan Step,
         observer: &mut impl Observer,
     ) -> Result<(), Stop> {
-        if step.place(0).is_some_and(|place| self.scope.is_binary_payload(&place.path)) {
+        if step.place(0).is_some_and(|place| self.scope.names_opaque_payload(&place.path)) {
             return self.conclude(step, Err(Cause::from(Obstacle::OpaquePayload).blaming(0)), observer);
         }
         self.at_each_place(step, observer, |runner, node, observer| {

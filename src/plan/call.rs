@@ -83,8 +83,10 @@ impl<'plan> Runner<'plan> {
             match value {
                 Some(value) => slot.value = value,
                 None if slot.operand.parameter.role == Role::MaybeSource => {
-                    let is_there =
-                        slot.operand.place().is_some_and(|place| self.scope.is_binary_payload(&place.path));
+                    let is_there = slot
+                        .operand
+                        .place()
+                        .is_some_and(|place| self.scope.names_opaque_payload(&place.path));
                     slot.value = if is_there { Value::EMPTY_OBJECT } else { Value::EMPTY_STRING };
                 }
                 None => absent = absent.filter(|&first| !step.may_miss(first)).or(Some(position)),
@@ -171,8 +173,7 @@ impl<'plan> Runner<'plan> {
         if step.masks
             && place.path.is_whole_payload()
             && matches!(step.command.body, Body::Pure(_))
-            && self.scope.data().is_none()
-            && let Some(binary) = self.scope.event.binary_payload()
+            && let Some(binary) = self.scope.opaque_payload()
         {
             // A mask of the whole payload need not look inside it, so it works on the base64.
             self.scope.record(place, true);

@@ -107,7 +107,7 @@ impl Condition {
 
     pub(super) fn holds(&self, scope: &mut Scope<'_>) -> Result<bool, Cause> {
         if let (Test::Exists(wanted), Reference::Path(place)) = (&self.test, &self.left)
-            && scope.is_binary_payload(&place.path)
+            && scope.names_opaque_payload(&place.path)
         {
             scope.record(place, true);
             return Ok(*wanted);
