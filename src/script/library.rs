@@ -229,10 +229,8 @@ impl Library<'_> {
                 let (whole, old, new) = (text(arguments[0]), arguments[1].to_string(), text(arguments[2]));
                 if whole.matches(&old).count().saturating_mul(new.len()) > world.event.document.limit() {
                     world.event.document.refuse_size();
-                } else if let Some(mut text) =
-                    arguments[0].write_lock::<ImmutableString>().filter(|_| whole.contains(&old))
-                {
-                    *text = whole.replace(&old, &new).into();
+                } else {
+                    replace_in_place(arguments[0], &old, &new);
                 }
                 Ok(())
             });
@@ -245,11 +243,7 @@ impl Library<'_> {
                     "a string has no members to remove; if it holds JSON, use parse_json and to_json",
                 ));
             }
-            if let Some(mut text) =
-                arguments[0].write_lock::<ImmutableString>().filter(|_| whole.contains(&*part))
-            {
-                *text = whole.replace(&*part, "").into();
-            }
+            replace_in_place(arguments[0], &part, "");
             Ok(())
         });
         self.function("parse_json", &[STRING], |world, arguments| {
@@ -266,6 +260,12 @@ impl Library<'_> {
 
 fn text(value: &Dynamic) -> ImmutableString {
     value.flatten_clone().into_immutable_string().unwrap_or_default()
+}
+
+fn replace_in_place(value: &mut Dynamic, old: &str, new: &str) {
+    if let Some(mut text) = value.write_lock::<ImmutableString>().filter(|text| text.contains(old)) {
+        *text = text.replace(old, new).into();
+    }
 }
 
 fn selecting<T>(key: &Dynamic, act: impl FnOnce(Selector<'_>) -> Fallible<T>) -> Fallible<T> {

@@ -13,77 +13,103 @@ const IN_PLACE_ON_ANY: [&str; 8] =
     ["append", "clear", "insert", "pad", "push", "reverse", "sort", "truncate"];
 
 pub(super) fn check(script: &Script, ast: &AST, diagnostics: &mut Diagnostics) {
+    let mut checker = Checker { script, ast, diagnostics };
+    checker.changed_parameters();
+    survey::walk(ast, |node| checker.used_results(node));
     let setters = setters_of_this(ast);
-    let is_in_place =
-        |call: &FnCallExpr| IN_PLACE.contains(&call.name.as_str()) && !super::check::defines(ast, &call.name);
-    let mut refuse = |position: Position, message: String, hint: String| {
-        diagnostics.error(&script.locate(position), message).hint(hint);
-    };
-    let captured = captured_variables(ast);
-    let is_captured =
-        |target: &Expr| matches!(target, Expr::Variable(variable, ..) if captured.contains(&variable.1));
-    for function in ast.iter_fn_def() {
-        let ScriptFuncPayload::Statements(body) = &function.body;
-        let is_parameter = |target: &Expr| matches!(target, Expr::Variable(variable, ..) if function.params.contains(&variable.1));
-        // A closure's parameters include the variables that it captures, which it can change.
-        let is_lost = |last: &&Stmt| {
-            !is_compound(last) && changes(last, |target| is_parameter(target) && !is_captured(target))
-        };
-        for last in endings(body.statements()).into_iter().filter(is_lost) {
-            let hint = "return the new value, and assign that".to_owned();
-            refuse(last.position(), "this changes a parameter, which is only a copy".to_owned(), hint);
-        }
-    }
     survey::walk(ast, |node| {
-        for (call, position) in used_values(node).into_iter().filter_map(last_call) {
-            if is_in_place(call)
-                || IN_PLACE_ON_ANY.contains(&call.name.as_str()) && !super::check::defines(ast, &call.name)
-            {
-                let message = format!("`{}` changes a value where it is, and gives null", call.name);
-                refuse(
-                    position,
-                    message,
-                    format!("call it alone, as in `event.data.name.{}(...);`", call.name),
-                );
-            }
-        }
+        checker.changed_loop_variable(node);
+        checker.setter_on_copy(node, &setters);
+        checker.edit_called_as_function(node);
     });
-    survey::walk(ast, |node| match node {
-        ASTNode::Stmt(Stmt::For(parts, _)) => {
-            let name = parts.0.as_str();
-            let is_variable =
-                |target: &Expr| matches!(target, Expr::Variable(variable, ..) if variable.1 == name);
-            for last in
-                endings(parts.2.body.statements()).into_iter().filter(|last| changes(last, is_variable))
-            {
-                let hint = format!("write `for ({name}, i) in list {{ list[i] = ... }}`");
-                refuse(
+}
+
+/// Each of its rules refuses one way to lose a write.
+struct Checker<'a> {
+    script: &'a Script,
+    ast: &'a AST,
+    diagnostics: &'a mut Diagnostics,
+}
+
+impl Checker<'_> {
+    fn changed_parameters(&mut self) {
+        // A closure's parameters include the variables that it captures, which it can change.
+        let captured = captured_variables(self.ast);
+        for function in self.ast.iter_fn_def() {
+            let ScriptFuncPayload::Statements(body) = &function.body;
+            let is_copy = |target: &Expr| {
+                variable(target)
+                    .is_some_and(|name| function.params.contains(name) && !captured.contains(name))
+            };
+            let is_lost = |last: &&Stmt| !is_compound(last) && changes(last, is_copy);
+            for last in endings(body.statements()).into_iter().filter(is_lost) {
+                let hint = "return the new value, and assign that".to_owned();
+                self.refuse(
                     last.position(),
-                    format!("this changes the variable `{name}`, and not the element"),
+                    "this changes a parameter, which is only a copy".to_owned(),
                     hint,
                 );
             }
         }
-        ASTNode::Expr(Expr::Dot(parts, ..))
-            if !matches!(parts.lhs, Expr::Variable(..) | Expr::ThisPtr(_)) =>
+    }
+
+    fn used_results(&mut self, node: ASTNode<'_>) {
+        for (call, position) in used_values(node).into_iter().filter_map(last_call) {
+            if self.is_builtin(call, &IN_PLACE) || self.is_builtin(call, &IN_PLACE_ON_ANY) {
+                let message = format!("`{}` changes a value where it is, and gives null", call.name);
+                let hint = format!("call it alone, as in `event.data.name.{}(...);`", call.name);
+                self.refuse(position, message, hint);
+            }
+        }
+    }
+
+    fn changed_loop_variable(&mut self, node: ASTNode<'_>) {
+        let ASTNode::Stmt(Stmt::For(parts, _)) = node else { return };
+        let name = &parts.0.name;
+        let is_lost = |last: &&Stmt| changes(last, |target| variable(target) == Some(name));
+        for last in endings(parts.2.body.statements()).into_iter().filter(is_lost) {
+            let message = format!("this changes the variable `{name}`, and not the element");
+            let hint = format!("write `for ({name}, i) in list {{ list[i] = ... }}`");
+            self.refuse(last.position(), message, hint);
+        }
+    }
+
+    fn setter_on_copy(&mut self, node: ASTNode<'_>, setters: &HashSet<&str>) {
+        if let ASTNode::Expr(Expr::Dot(parts, ..)) = node
+            && !matches!(parts.lhs, Expr::Variable(..) | Expr::ThisPtr(_))
+            && let Expr::MethodCall(call, position) = &parts.rhs
+            && setters.contains(call.name.as_str())
         {
-            if let Expr::MethodCall(call, position) = &parts.rhs
-                && setters.contains(call.name.as_str())
-            {
-                let message = format!("`{}` changes `this`, which here may be only a copy", call.name);
-                refuse(*position, message, "have it return the new value, and assign that".to_owned());
-            }
+            let message = format!("`{}` changes `this`, which here may be only a copy", call.name);
+            self.refuse(*position, message, "have it return the new value, and assign that".to_owned());
         }
-        _ => {
-            if let Some((call, position, false)) = survey::call(node)
-                && is_in_place(call)
-                && matches!(call.args.first(), Some(Expr::Dot(..) | Expr::Index(..)))
-            {
-                let hint = format!("call it as a method, as in `event.data.name.{}(...);`", call.name);
-                refuse(position, format!("`{}` would change only a copy", call.name), hint);
-            }
+    }
+
+    fn edit_called_as_function(&mut self, node: ASTNode<'_>) {
+        if let Some((call, position, false)) = survey::call(node)
+            && self.is_builtin(call, &IN_PLACE)
+            && matches!(call.args.first(), Some(Expr::Dot(..) | Expr::Index(..)))
+        {
+            let hint = format!("call it as a method, as in `event.data.name.{}(...);`", call.name);
+            self.refuse(position, format!("`{}` would change only a copy", call.name), hint);
         }
-    });
+    }
+
+    /// Whether the call is to one of these, and not to a function of that name that the script defines.
+    fn is_builtin(&self, call: &FnCallExpr, names: &[&str]) -> bool {
+        names.contains(&call.name.as_str()) && !super::check::defines(self.ast, &call.name)
+    }
+
+    fn refuse(&mut self, position: Position, message: String, hint: String) {
+        self.diagnostics.error(&self.script.locate(position), message).hint(hint);
+    }
+}
+
+fn variable(expression: &Expr) -> Option<&ImmutableString> {
+    match expression {
+        Expr::Variable(variable, ..) => Some(&variable.1),
+        _ => None,
+    }
 }
 
 /// The expressions whose values a node stores or passes on.
