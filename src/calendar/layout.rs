@@ -71,8 +71,7 @@ impl Field {
 /// Writes the last two digits of a number, without the cost of `{:02}`.
 #[inline]
 fn two_digits(number: impl Into<i16>, out: &mut impl Write) -> fmt::Result {
-    let number = number.into().unsigned_abs() % 100;
-    [number / 10, number % 10]
-        .iter()
-        .try_for_each(|&digit| out.write_char(char::from(b'0' | digit as u8 & 0xf)))
+    let number = (number.into().unsigned_abs() % 100) as u8;
+    out.write_char(char::from(b'0' + number / 10))?;
+    out.write_char(char::from(b'0' + number % 10))
 }

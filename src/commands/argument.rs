@@ -192,14 +192,18 @@ impl Shape for Lent {
 impl Shape for Tree {
     #[inline]
     fn open(document: &mut Document, slots: &mut &mut [Slot<'_>]) {
-        next_node(document, slots).into_iter().for_each(|node| document.open_all(node));
+        if let Some(node) = next_node(document, slots) {
+            document.open_all(node);
+        }
     }
 }
 
 impl Shape for Opened {
     #[inline]
     fn open(document: &mut Document, slots: &mut &mut [Slot<'_>]) {
-        next_node(document, slots).into_iter().for_each(|node| document.open_one_level(node));
+        if let Some(node) = next_node(document, slots) {
+            document.open_one_level(node);
+        }
     }
 }
 

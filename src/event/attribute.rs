@@ -157,7 +157,9 @@ impl Event {
     pub(super) fn assign(&mut self, name: &Name<'_>, value: Option<Value>) -> bool {
         let (document, root) = (&mut self.document, self.root);
         let Some((last, is_only)) = document.last_member(root, name) else {
-            _ = value.map(|value| document.append(root, Some(name), value));
+            if let Some(value) = value {
+                document.append(root, Some(name), value);
+            }
             return false;
         };
         let assign = |document: &mut Document, member| match value {

@@ -17,13 +17,16 @@ use super::{MAX_DEPTH, number, string};
 const LARGE_VALUE: usize = 64 << 10;
 const MOST_RESCANS: usize = 8;
 
+/// How many times the size limit an event may spend on memory and copying.
+pub(super) const MOST_COPIES: usize = 5;
+
 /// A limit that an event went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum Breach {
     #[error("the event is larger than the limit of {0} bytes; see --max-event-size")]
     Size(usize),
     #[error(
-        "the copies made of the event are larger than 5 times the limit of {0} bytes; see --max-event-size"
+        "the copies made of the event are larger than {MOST_COPIES} times the limit of {0} bytes; see --max-event-size"
     )]
     Copying(usize),
     #[error("the event nests deeper than the limit of {MAX_DEPTH}")]

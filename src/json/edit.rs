@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::document::{Breach, Document, Mark};
+use super::document::{Breach, Document, MOST_COPIES, Mark};
 use super::name::{HEAD, Name};
 use super::node::{Kind, List, Node, NodeId, Span, State, Value};
 use super::reach::Reach;
@@ -21,7 +21,7 @@ impl Document {
     #[inline]
     pub fn spend(&mut self, bytes: usize) -> bool {
         self.spent = self.spent.saturating_add(bytes);
-        if self.spent > 5 * self.limit + (1 << 20) {
+        if self.spent > MOST_COPIES * self.limit + (1 << 20) {
             self.breach.get_or_insert(Breach::Copying(self.limit));
         }
         self.breach.is_none()

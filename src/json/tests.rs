@@ -119,6 +119,7 @@ fn reaching(levels: usize) -> Document {
     document
 }
 
+/// The compact text of the value that `bytes` start with and its end, which every level must agree on.
 fn read(bytes: &[u8], reach: usize) -> Result<(Vec<u8>, usize), ScanError> {
     let mut results = levels().into_iter().map(|level| {
         let mut document = reaching(reach);

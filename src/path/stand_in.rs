@@ -68,16 +68,13 @@ impl StandIns {
     }
 
     pub(super) fn of(&mut self, document: &mut Document, id: NodeId, projection: &Projection) -> Tree {
+        let looks_inside =
+            if projection.is_needed { projection.is_explored } else { !projection.members.is_empty() };
+        let enters_strings = self.sees_into_strings && looks_inside;
+        let id = if enters_strings { self.enter(document, id) } else { id };
         if projection.is_needed {
-            let enters_strings = self.sees_into_strings && projection.is_explored;
-            let id = if enters_strings { self.enter(document, id) } else { id };
             return self.whole(document, id, enters_strings);
         }
-        let id = if self.sees_into_strings && !projection.members.is_empty() {
-            self.enter(document, id)
-        } else {
-            id
-        };
         let mut members = Map::new();
         for (name, projection) in &projection.members {
             let member = match id == self.event {

@@ -81,7 +81,9 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
         thread::scope(|scope| {
             let mut helpers = Some(self.threads - 1);
             self.work(first, || {
-                helpers.take().into_iter().for_each(|count| self.spawn(scope, count, &make_worker))
+                if let Some(count) = helpers.take() {
+                    self.spawn(scope, count, &make_worker);
+                }
             });
         });
         let error = lock(&self.queue).error.take();
@@ -141,8 +143,8 @@ impl<'a, Notes: Send> Pool<'a, Notes> {
         if feed.is_exhausted() {
             return None;
         }
-        // A read cannot be called off, so one that may block waits until no write is left to fail.
         let blocks_per_thread = if lock(&self.queue).is_heavy { 1 } else { BLOCKS_PER_THREAD };
+        // A read cannot be called off, so one that may block waits until no write is left to fail.
         let mut queue =
             self.wait_for_room(if feed.may_block() { 1 } else { blocks_per_thread * self.threads })?;
         let new_job =
